@@ -1,8 +1,11 @@
 """A whole crawl against a spider that only downloads, and an unchanged recrawl against the first crawl.
 
 The corpus's saved site is served on loopback with ETags. Each crawl is a process of its own with no delay,
-and the download-only spider is given exactly the addresses that the real one asked for. The best of several
-rounds is kept. Figures come with start-up, and without: less what the same command takes for one empty page.
+and the download-only spider is given exactly the addresses that the real one asked for. With Scrapy's
+default settings, it asks for eight at a time; the crawl asks for one. The best of several rounds is kept.
+
+Figures come with start-up, and without: less what the same command takes for one empty page. Most word lists
+and the models load with the first real page, so they count against the crawl in both.
 """
 
 import os
@@ -71,7 +74,10 @@ def one_round(server, start):
         costs = {"crawl": crawl(folder, start, "a.db")}
         paths = list(server.paths)
         costs["recrawl"] = crawl(folder, start, "a.db")
+        server.paths.clear()
         costs["download"] = download(folder, [server.origin + path for path in paths])
+        if sorted(server.paths) != sorted(paths):
+            raise click.ClickException("the two spiders did not ask for the same addresses")
         costs["crawl start-up"] = crawl(folder, empty, "b.db")
         costs["recrawl start-up"] = crawl(folder, empty, "b.db")
         costs["download start-up"] = download(folder, [empty])
@@ -95,7 +101,7 @@ def report(costs, requests):
 
 @click.command(help=__doc__)
 @click.option("--corpus", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--rounds", default=3, show_default=True)
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
 def main(corpus, rounds):
     site = next((corpus / "sites").iterdir())
     pages = {f"/{path.relative_to(site).as_posix()}": path.read_bytes() for path in site.rglob("*.html")}

@@ -54,6 +54,9 @@ DOWNLOADER = "municipal.crawling.downloads.downloader.ReportingDownloader"
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,  # the spider keeps its own scope
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    # Of no use here, and each would cost time on every request or at start-up.
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": None,
     "municipal.crawling.downloads.robots.RobotsMiddleware": 100,
     "municipal.crawling.downloads.maintenance.MaintenanceMiddleware": 200,
     "municipal.crawling.replay.ReplayMiddleware": 950,
@@ -69,6 +72,8 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 SPIDER_MIDDLEWARES = {
     "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
     "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware": None,
+    "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
+    "scrapy.spidermiddlewares.referer.RefererMiddleware": None,
     "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
 }
 
@@ -83,6 +88,7 @@ CONCURRENT_ITEMS = 1  # the pipelines never wait, so more would only cost idle t
 EXTENSIONS = {
     "scrapy.extensions.logcount.LogCount": None,  # every city would count every other city's lines
     "scrapy.extensions.memusage.MemoryUsage": None,
+    "scrapy.extensions.remote_control.RemoteControl": None,  # even switched off, it imports a web server
     "municipal.crawling.supervisor.Supervisor": 0,
 }
 

@@ -1,6 +1,7 @@
 """Several crawls side by side in one process."""
 
 import asyncio
+import gc
 from collections import deque
 from collections.abc import Iterable
 
@@ -26,6 +27,7 @@ class Runner:
         self._tasks: set[asyncio.Task[Result]] = set()
         self._crawlers: dict[str, Crawler] = {}
         self._is_stopping = False
+        self._uncollected = 0
 
     def __len__(self) -> int:
         return len(self._tasks)
@@ -45,6 +47,10 @@ class Runner:
             return []
         done, _ = await asyncio.wait(self._tasks, timeout=TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         self._tasks -= done
+        self._uncollected += len(done)
+        if self._uncollected >= CITIES_AT_ONCE:  # an ended crawler is one large cycle, and seldom collected
+            self._uncollected = 0
+            gc.collect()
         return [task.result() for task in done]
 
     def pages_so_far(self) -> dict[str, int]:

@@ -14,6 +14,7 @@ from scrapy.settings import Settings
 
 from municipal.crawling.display import Display
 from municipal.crawling.downloads.context import TURNS_FOLDER
+from municipal.crawling.garbage import collect_seldom
 from municipal.crawling.interrupts import TICK_SECONDS, Interrupt
 from municipal.crawling.jobs import Job, Result
 from municipal.crawling.logs import logging_for
@@ -111,6 +112,7 @@ def _work(pipe: Connection, settings: Settings) -> None:
     # A terminal and systemd signal the whole group. The parent then says when to stop.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    collect_seldom()
     with logging_for(settings):
         asyncio.run(_serve(pipe, settings))
 

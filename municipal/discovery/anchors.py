@@ -15,7 +15,7 @@ _MOST_PIECES = 12  # of one link's text: unclosed tags can make a link hold the 
 _SHORT_TEXT = 10
 _REFRESH = re.compile(r"\s*\d{1,3}[\d.]{0,4}\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _SCRIPTED = re.compile(r"""(?:location(?:\.href)?\s?=|window\.open\()\s?['"]([^'"]{1,500})['"]""")
-_FEED_TYPES = ("rss", "atom", "rdf", "calendar")
+_FEED_TYPE = re.compile("rss|atom|rdf|calendar")
 
 
 class Anchor(NamedTuple):
@@ -27,28 +27,28 @@ class Anchor(NamedTuple):
 
 
 def find_anchors(root: HtmlElement) -> Iterator[Anchor]:
-    heading = ""
+    heading, unread_heading = "", None  # most headings have no link under them, and need not be read
     for element in root.iter(*_TAGS):
         tag = element.tag
         if tag in _HEADINGS:
-            heading = _words(element)
+            unread_heading = element
         elif tag in _FRAMES:
             if source := element.get("src"):
-                yield Anchor(source, element.get("title", "")[:_LONGEST_TEXT], heading, tag="frame")
+                yield Anchor(source, element.get("title", "")[:_LONGEST_TEXT], tag="frame")
         elif tag == "meta":
             is_refresh = element.get("http-equiv", "").lower() == "refresh"
             if is_refresh and (found := _REFRESH.match(element.get("content", "")[:2000])):
                 yield Anchor(found[1], "", tag="refresh")
         elif href := _target(element):
+            if unread_heading is not None:
+                heading, unread_heading = _words(unread_heading), None
             text = _words(element)
             yield Anchor(href, text, heading, _beside(element, text))
 
 
 def _target(element: HtmlElement) -> str | None:
     if element.tag == "link":
-        is_feed = "alternate" in element.get("rel", "") and any(
-            t in element.get("type", "") for t in _FEED_TYPES
-        )
+        is_feed = "alternate" in element.get("rel", "") and _FEED_TYPE.search(element.get("type", ""))
         return element.get("href") if is_feed else None
     if element.tag == "option":  # a menu that jumps to its choice
         value = element.get("value", "")
@@ -85,7 +85,5 @@ def _beside(element: HtmlElement, text: str) -> str:
         if not before.strip() and parent.tag in ("td", "dd") and (cell := parent.getprevious()) is not None:
             before = "" if cell.find("a") is not None else _words(cell)
     else:
-        before = (
-            (previous.tail or "") if previous.tag in ("a", "br") else _words(previous) + (previous.tail or "")
-        )
+        before = ("" if previous.tag in ("a", "br") else _words(previous)) + (previous.tail or "")
     return f"{before.strip()[-_LONGEST_TEXT:]} {(element.tail or '').strip()[:_LONGEST_TEXT]}".strip()

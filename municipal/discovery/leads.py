@@ -1,11 +1,11 @@
 """What a link is worth, given the page that it stands on and today's date."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from municipal.discovery.frontier import Lead
 from municipal.discovery.links import CERTAIN, PROMISING, Link, Notes, Role
 from municipal.discovery.plan import Plan
-from municipal.reading.calendars.addresses import add_months
+from municipal.reading.calendars.addresses import add_months, month_end
 
 SEEDS = frozenset({Role.START, Role.ENTRY_POINT})
 PAGING = frozenset({Role.NEXT_MONTH, Role.NEXT_PAGE, Role.DAY_PAGE, Role.DATA_FILE, Role.MONTH})
@@ -63,7 +63,7 @@ def _dated(link: Link, parent: Lead, notes: Notes, today: date) -> Link:
     if link.role is not Role.NEXT_MONTH or link.first:
         return link
     first = add_months(max(notes.month or today, parent.link.first or today), 1)
-    return link._replace(first=first, last=add_months(first, 1) - timedelta(days=1))
+    return link._replace(first=first, last=month_end(first))
 
 
 def _paging(link: Link, parent: Lead, notes: Notes, plan: Plan, fruitful: bool) -> Lead | None:

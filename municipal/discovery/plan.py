@@ -1,6 +1,5 @@
 """What one crawl sets out to do."""
 
-from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -11,7 +10,7 @@ from municipal.discovery.addresses import folder_of, page_address, path_of
 from municipal.discovery.links import CERTAIN, Link, Role
 from municipal.discovery.patience import USUAL_BUDGET
 from municipal.discovery.sites import Site
-from municipal.reading.calendars.addresses import add_months, current_address
+from municipal.reading.calendars.addresses import add_months, current_address, month_end
 from municipal.registry import Government
 
 
@@ -25,15 +24,14 @@ class Plan:
     months: int = 3
     scheduled: bool = False  # only the pages that are due
 
-    @property
+    @cached_property
     def today(self) -> date:
         return self.now.date()
 
     @cached_property
     def horizon(self) -> date:
         """The end of the last month whose calendar is read."""
-        month = add_months(self.today, self.months)
-        return month.replace(day=monthrange(month.year, month.month)[1])
+        return month_end(add_months(self.today, self.months))
 
     @property
     def home_url(self) -> str:

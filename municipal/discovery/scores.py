@@ -7,7 +7,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from municipal.discovery.addresses import host_of, is_runaway, path_of
+from municipal.discovery.anchors import Anchor
+from municipal.discovery.links import PROMISING
 from municipal.folding import fold
+from municipal.reading.dates.patterns import WEEKDAYS
+from municipal.reading.dates.vocabulary import Vocabulary as DateWords
 from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.text.lexicons import Lexicons, any_of
 
@@ -19,21 +23,23 @@ _BUSINESS = -2.0
 _OVER = -3.5
 _FLYER = 1.5
 _MONTHS_OF_NEWS = 3
+_FIRST_WEB_YEAR = 2000  # an earlier one is a page's subject, and not its date
 _LABEL = 0.5
 _NOTICE_TITLE = -0.5
 _LONGEST_LABEL = 14
 _TITLE_SHARE = 0.25
+_BESIDE_SHARE = 0.7
+_HEADING_SHARE = 0.25
+_TELLING = 3.0  # the score from which words speak for themselves
 
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _NUMBER = re.compile(r"(?:令和|平成)?\d+[年月日件]?")
 _ASCII_WORD = re.compile("[a-z]+")
 _PRINT_FILE = re.compile(r"(?:^|[_.-])print(?:\.[a-z]+)?$")  # print.php, 123_print.html
 _FILE_TYPE = re.compile(r"\.([a-z0-9]{1,5})$")
-_YEAR = re.compile(r"(?<!\d)(20\d\d)年|令和(\d{1,2}|元)年|平成(\d\d)年")
 _MONTH = re.compile(r"(?<!\d)(1[0-2]|0?[1-9])月")
 # With a weekday, it is an event's day rather than a posting's.
-_DAY = re.compile(r"(?<!\d)\d{1,2}月\d{1,2}日 ?\([月火水木金土日]")
-_REIWA, _HEISEI = 2018, 1988
+_DAY = re.compile(rf"(?<!\d)\d{{1,2}}月\d{{1,2}}日 ?\([{WEEKDAYS}]")
 
 
 class Score(NamedTuple):
@@ -63,6 +69,7 @@ class Scorer:
 
     def __init__(self, lexicons: Lexicons) -> None:
         self._lexicons = lexicons
+        self._dates = lexicons.derive(DateWords)
         self._text_groups = _group_of(lexicons, "links/texts")
         self._text_word = re.compile(any_of(self._text_groups))
         controls = _group_of(lexicons, "links/controls")
@@ -71,6 +78,31 @@ class Scorer:
         self._address_words = {name: set(words) for name, words in lexicons.groups("links/addresses").items()}
         self.wording = lru_cache(maxsize=8192)(self._wording)
         self.address = lru_cache(maxsize=8192)(self._address)
+        self.weigh = lru_cache(maxsize=4096)(self._weigh)
+
+    def _weigh(self, anchor: Anchor, url: str, today: date) -> Score:
+        wording, address = self.wording(anchor.text), self.address(url)
+        score = wording.score
+        # An address under /event/ lifts a link that says nothing, not one that says it is about tax.
+        says_little = 0 <= score.value < _TELLING
+        score = score.plus(address.score.value / (1 if says_little else 3), address.score.why)
+        score = score.plus(*self._surroundings(anchor, wording))
+        if wording.year and _is_old(wording.year, wording.month, today):
+            score = score.plus(_OVER / 2, "but an old date")
+        if address.kind == "pdf" and wording.is_flyer:
+            score = score.plus(_FLYER, "a flyer")
+        return score
+
+    def _surroundings(self, anchor: Anchor, wording: Wording) -> Score:
+        around = Score()
+        if anchor.heading and anchor.heading != anchor.text:
+            heading = self.wording(anchor.heading).score
+            if not 0 < heading.value < _TELLING:
+                around = around.plus(heading.value * _HEADING_SHARE, f"under {heading.why}")
+        if anchor.beside and 0 <= wording.score.value < PROMISING:
+            beside = self.wording(anchor.beside).score
+            around = around.plus(beside.value * _BESIDE_SHARE, f"beside {beside.why}")
+        return around
 
     def _wording(self, text: str) -> Wording:
         text = fold(text)
@@ -79,7 +111,11 @@ class Scorer:
         found = {self._text_groups[word]: word for word in self._text_word.findall(text.lower())}
         month = None if "年度" in text else _MONTH.search(text)
         score = self._text_score(text, found)
-        return Wording(score, control, _year(text), int(month[1]) if month else None, "flyer" in found)
+        return Wording(score, control, self._year(text), int(month[1]) if month else None, "flyer" in found)
+
+    def _year(self, text: str) -> int | None:
+        years = map(self._dates.year_of, self._dates.year.finditer(text))
+        return max((year for year in years if year >= _FIRST_WEB_YEAR), default=None)
 
     def _text_score(self, text: str, found: dict[str, str]) -> Score:
         signs = [Score(weight, found[group]) for group, weight in _PROMISES.items() if group in found]
@@ -91,9 +127,9 @@ class Scorer:
         # 図書館 as a label leads to a library's pages. In one notice's title it promises little.
         share = _TITLE_SHARE if len(text) > _LONGEST_LABEL or "notice_title" in found else 1
         signs += [Score(weight * share, found[group]) for group, weight in _WAYS.items() if group in found]
-        best, *others = sorted(signs, reverse=True) or [
-            Score(_LABEL, "a label") if share == 1 and text else Score()
-        ]
+        if not signs:
+            signs = [Score(_LABEL, "a label") if share == 1 and text else Score()]
+        best, *others = sorted(signs, reverse=True)
         score = best.plus(others[0].value / 4, others[0].why) if others else best
         if "business" in found and not (share == 1 and "way_in" in found):
             # 税の相談会 is an event, but ごみ収集カレンダー is no list of events.
@@ -138,18 +174,6 @@ class Scorer:
         return False
 
 
-def weigh(wording: Wording, address: Address, around: Score, today: date) -> Score:
-    score = wording.score
-    # An address under /event/ lifts a link that says nothing, not one that says it is about tax.
-    score = score.plus(address.score.value / (1 if 0 <= score.value < 3 else 3), address.score.why)
-    score = score.plus(around.value, around.why)
-    if wording.year and _is_old(wording.year, wording.month, today):
-        score = score.plus(_OVER / 2, "but an old date")
-    if address.kind == "pdf" and wording.is_flyer:
-        score = score.plus(_FLYER, "a flyer")
-    return score
-
-
 def _is_old(year: int, month: int | None, today: date) -> bool:
     if month is None:
         return year < today.year - (today.month <= 3)  # a fiscal year runs to March
@@ -158,15 +182,3 @@ def _is_old(year: int, month: int | None, today: date) -> bool:
 
 def _group_of(lexicons: Lexicons, name: str) -> dict[str, str]:
     return {word.lower(): group for group, words in lexicons.groups(name).items() for word in words}
-
-
-def _year(text: str) -> int | None:
-    years = [
-        int(western)
-        if western
-        else _HEISEI + int(heisei)
-        if heisei
-        else _REIWA + int(reiwa.replace("元", "1"))
-        for western, reiwa, heisei in _YEAR.findall(text)
-    ]
-    return max(years, default=None)

@@ -1,18 +1,19 @@
 """From a page that was read to the notes that guide the crawl: its links, weighed, and its events."""
 
+import re
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
-from functools import lru_cache
+from datetime import date
+from functools import cached_property, lru_cache
 from itertools import islice
 from zlib import crc32
 
-from municipal.discovery.addresses import origin_of, page_address, shape_of
+from municipal.discovery.addresses import folder_of, origin_of, page_address, path_of, shape_of
 from municipal.discovery.anchors import Anchor, find_anchors
 from municipal.discovery.links import CERTAIN, PROMISING, Find, Link, Notes, Role
-from municipal.discovery.scores import Score, Scorer, Wording, weigh
+from municipal.discovery.scores import Score, Scorer, Wording
 from municipal.discovery.sitemaps import sitemap_links
 from municipal.folding import identity_key
-from municipal.reading.calendars.addresses import add_months, day_in, month_in
+from municipal.reading.calendars.addresses import add_months, day_in, month_end, month_in
 from municipal.reading.routing import is_html, is_subject, visitor_keys
 from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.text.links import resolve_link
@@ -22,9 +23,8 @@ from municipal.records import Calendar, Entry, Event, LinkKind, Occurrence, Page
 _MOST_ANCHORS = 20_000
 _MOST_LINKS = 5000  # of those that no calendar gives; the best are kept
 _NO_EVENT = -1.0
-_BESIDE_SHARE = 0.7
-_HEADING_SHARE = 0.25
-_TELLING_HEADING = 3.0
+# /a.html, https://host/a.html or ../a.html, in characters that every encoding shares
+_PLAIN_HREF = re.compile(r"(?:/|https?://\w)[!-~]{0,300}|(?P<relative>[\w.][!-9;-~]{0,300})", re.ASCII)
 _SHORT_DATE = 12  # characters: 「2027年1月」 pages through a list, 「2027年1月9日 親子工作教室」 does not
 
 
@@ -36,6 +36,7 @@ class Survey:
         self._scorer = lexicons.derive(Scorer)
         self._visitor_keys = visitor_keys(source)
         self._is_copy = self._scorer.address(source.url).is_copy  # the user may start in such a folder
+        self._names_a_month = month_in(source.url) is not None
         events = page.events if page else []
         self._listed: list[Entry | Event] = [*(calendar.entries if calendar else ()), *events]
         # Some sites put a small calendar beside every event.
@@ -83,21 +84,20 @@ class Survey:
         """A feed's item with no day may be any news. A closure's page is unlikely to say otherwise."""
         if listed.occurrences:
             return Link(url, Role.LINK, _NO_EVENT, why="listed, but as no event")
-        score = weigh(self._scorer.wording(listed.name), self._scorer.address(url), Score(), self._today)
+        score = self._scorer.weigh(Anchor(url, listed.name), url, self._today)
         return Link(url, Role.LINK, score.value, why=score.why)
 
     def _calendar_links(self) -> Iterator[Link]:
         score = PROMISING if self._is_event_page else CERTAIN
         for link in self._calendar.links if self._calendar else ():
-            last = _month_end(link.day) if link.day and link.kind is LinkKind.NEXT_MONTH else None
+            last = month_end(link.day) if link.day and link.kind is LinkKind.NEXT_MONTH else None
             last = link.day if link.kind is LinkKind.DAY_PAGE else last
             yield Link(page_address(link.url, self._visitor_keys), Role(link.kind), score, link.day, last)
 
     def _plain_links(self) -> Iterator[Link]:
         if is_html(self._source):
-            yield from filter(
-                None, map(self._link, dict.fromkeys(islice(find_anchors(self._source.root), _MOST_ANCHORS)))
-            )
+            anchors = dict.fromkeys(islice(find_anchors(self._source.root), _MOST_ANCHORS))
+            yield from filter(None, map(self._link, anchors))
         elif not self._source.is_pdf:
             yield from sitemap_links(self._source, self._scorer, self._today)
 
@@ -110,29 +110,26 @@ class Survey:
             return None
         if anchor.tag != "a":
             return Link(url, Role(anchor.tag), PROMISING + 1)
-        score = weigh(wording, address, self._surroundings(anchor, wording), self._today)
+        score = self._scorer.weigh(anchor, url, self._today)
         if address.kind != "page":
             return self._file_link(url, address.kind, score, wording)
-        return (
-            self._paging_link(url, anchor, wording, score) if wording.control else self._page_link(url, score)
-        )
+        if wording.control:
+            return self._paging_link(url, anchor, wording, score)
+        return self._page_link(url, score)
 
     def _resolve(self, href: str) -> str | None:
-        if href.startswith("/") and href.isascii():
-            return _from_root(origin_of(self._source.base_url), href, self._visitor_keys)
+        """Where only a part of the page's address matters, other pages share the result."""
+        if plain := _PLAIN_HREF.fullmatch(href):
+            origin, folder = self._bases
+            return _shared_address(folder if plain["relative"] else origin, href, self._visitor_keys)
         url = self._source.resolve(href)
         return url and page_address(url, self._visitor_keys)
 
-    def _surroundings(self, anchor: Anchor, wording: Wording) -> Score:
-        around = Score()
-        if anchor.heading and anchor.heading != anchor.text:
-            heading = self._scorer.wording(anchor.heading).score
-            if not 0 < heading.value < _TELLING_HEADING:
-                around = around.plus(heading.value * _HEADING_SHARE, f"under {heading.why}")
-        if anchor.beside and 0 <= wording.score.value < PROMISING:
-            beside = self._scorer.wording(anchor.beside).score
-            around = around.plus(beside.value * _BESIDE_SHARE, f"beside {beside.why}")
-        return around
+    @cached_property
+    def _bases(self) -> tuple[str, str]:
+        base = self._source.base_url.partition("#")[0]
+        origin = origin_of(base)
+        return origin, origin + folder_of(path_of(base))
 
     def _file_link(self, url: str, kind: str, score: Score, wording: Wording) -> Link | None:
         has_events = any(find.last >= self._today for find in self._finds)
@@ -147,15 +144,15 @@ class Survey:
         if self._calendar and self._calendar.entries and _program(url) == _program(self._source.url):
             score = Score(min(score.value, 0), "another view of this calendar")
         # A month's list may be titled in any way, and must stop at the horizon all the same.
-        month = month_in(url) if month_in(self._source.url) or "?" in url else None
+        month = month_in(url) if self._names_a_month or "?" in url else None
         if month and (self._calendar or month > self._today or shape_of(url) == shape_of(self._source.url)):
-            return Link(url, Role.MONTH, score.value, month, _month_end(month), score.why)
+            return Link(url, Role.MONTH, score.value, month, month_end(month), score.why)
         return Link(url, Role.LINK, score.value, why=score.why)
 
     def _paging_link(self, url: str, anchor: Anchor, wording: Wording, score: Score) -> Link | None:
         month = month_in(url) or self._month_worded(wording, anchor.text)
         day = day_in(url) if wording.control != "next_month" else None
-        first, last = (day, day) if day else (month, _month_end(month)) if month else (None, None)
+        first, last = (day, day) if day else (month, month_end(month)) if month else (None, None)
         if wording.control == "next_month":
             return Link(url, Role.NEXT_MONTH, PROMISING + 1, first, last, "the next month")
         if wording.control == "next_page":
@@ -176,8 +173,8 @@ class Survey:
 
 
 @lru_cache(maxsize=8192)  # a site's menus stand on every page
-def _from_root(origin: str, href: str, keys: frozenset[str]) -> str | None:
-    url = resolve_link(origin, href)
+def _shared_address(base: str, href: str, keys: frozenset[str]) -> str | None:
+    url = resolve_link(base, href)
     return url and page_address(url, keys)
 
 
@@ -187,7 +184,3 @@ def _is_event(listed: Entry | Event) -> bool:
 
 def _program(url: str) -> str:
     return url.partition("?")[0]
-
-
-def _month_end(month: date) -> date:
-    return add_months(month, 1) - timedelta(days=1)

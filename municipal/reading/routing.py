@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
+from lxml import etree
+
 from municipal.errors import MunicipalError
 from municipal.folding import identity_key
 from municipal.reading import hierarchy
@@ -15,12 +17,13 @@ from municipal.reading.events import EXTRACTORS, extract
 from municipal.reading.segments import segment
 from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.text.source import Source
-from municipal.records import Calendar, Document, Event, Page
+from municipal.records import Calendar, Document, Entry, Event, Page
 
 # JSON, iCalendar, or a script such as `var events = …`
 _DATA_START = re.compile(r"[{\[]|BEGIN:VCALENDAR|/[/*]|(?:var|let|const)\s|[\w.]{1,64}\s?=")
-_MOST = 0.8
+_NEARLY_ALL = 0.8
 _XML_ROOTS = ("<rss", "<rdf:rdf", "<feed", "<urlset", "<sitemapindex")
+_LINKS_WITH_QUERY = etree.XPath("descendant::a/@href[contains(., '?')]", smart_strings=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,9 +98,8 @@ def is_subject(event: Event, page: Page) -> bool:
 
 
 def visitor_keys(source: Source) -> frozenset[str]:
-    if not is_html(source):
-        return frozenset()
-    return find_visitor_keys(anchor.get("href", "") for anchor in source.root.iter("a"))
+    """The query keys by which this page's links tell its visitors apart."""
+    return find_visitor_keys(_LINKS_WITH_QUERY(source.root)) if is_html(source) else frozenset()
 
 
 def _fills(calendar: Calendar, document: Document) -> bool:
@@ -111,7 +113,8 @@ def _share_out(page: Page, calendar: Calendar) -> None:
     """Both readers may have read the same lines. Each event goes to the one that knows it better."""
     names = {identity_key(entry.name) for entry in calendar.entries}
     linked = {entry.url for entry in calendar.entries if entry.url}
-    if not linked and len(names & {identity_key(event.name) for event in page.events}) >= _MOST * len(names):
+    read_twice = names & {identity_key(event.name) for event in page.events}
+    if not linked and len(read_twice) >= _NEARLY_ALL * len(names):
         calendar.entries = []  # a schedule with no links: the page's headings give its venues and times
         return
     is_mostly_list = len(calendar.entries) >= len(page.events)
@@ -130,7 +133,8 @@ def _share_out(page: Page, calendar: Calendar) -> None:
 
 def _clean_addresses(source: Source, page: Page | None, calendar: Calendar | None) -> None:
     """Entries must name their pages as the crawl does, or the two would never meet."""
-    if not (calendar and calendar.entries) and not (page and page.events):
+    listed: list[Event | Entry] = [*(page.events if page else ()), *(calendar.entries if calendar else ())]
+    if not any(each.url for each in listed):
         return
     keys = visitor_keys(source)
     if page:

@@ -4,6 +4,7 @@ import click
 
 from municipal.cli.crawl_options import arguments_option, settings_option, with_database
 from municipal.cli.options import database_option
+from municipal.crawling.garbage import collect_seldom
 
 
 @click.command()
@@ -19,6 +20,7 @@ def command(cities: tuple[str, ...], arguments: dict[str, str], given: dict[str,
     \b
     municipal crawl chiba kobe -s CONTACT=you@example.org
     """
+    collect_seldom()
     from municipal.crawling.configuration import load_settings
     from municipal.crawling.crawl import crawl
 

@@ -4,6 +4,7 @@ import click
 
 from municipal.cli.crawl_options import arguments_option, settings_option, with_database
 from municipal.cli.options import database_option
+from municipal.crawling.garbage import collect_seldom
 
 
 @click.command()
@@ -32,6 +33,7 @@ def command(
     \b
     municipal recrawl --db events.db
     """
+    collect_seldom()
     from municipal.crawling.configuration import load_settings
     from municipal.crawling.recrawl import Recrawl
 

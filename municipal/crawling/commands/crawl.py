@@ -6,6 +6,7 @@ import sys
 from scrapy.commands import crawl as stock
 from scrapy.exceptions import UsageError
 
+from municipal.crawling.garbage import collect_seldom
 from municipal.errors import MunicipalError
 
 
@@ -19,6 +20,7 @@ class Command(stock.Command):
         return "Crawl the events of a city, given by its spider name, Japanese name or code"
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        collect_seldom()
         from municipal.crawling.crawl import crawl  # `scrapy list` imports this module too
 
         if unknown := [word for word in args if word.startswith("-")]:

@@ -1,9 +1,10 @@
 """The month and day that a calendar's address asks for, and the same address for another month."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
+from functools import lru_cache
 
-_YEAR = r"(?P<year>20\d\d)"
+_YEAR = r"(?P<year>20(?<!\d20)\d\d)"  # with the literal first, a search skips straight to it
 _MONTH = r"(?P<month>1[0-2]|0?[1-9])"
 _PADDED_MONTH = r"(?P<month>1[0-2]|0[1-9])"
 _DAY = r"(?P<day>[12]\d|3[01]|0?[1-9])"
@@ -27,12 +28,8 @@ _JOINED = f"{_YEAR}{_PADDED_MONTH}{_PADDED_DAY}?"  # 202610, 20261003
 _SEPARATED = f"{_YEAR}{_SEPARATOR}{_MONTH}(?:{_SEPARATOR}{_DAY})?"  # 2026-10, 2026/10/3
 # Only at the end of a path: /2026/10/festival.html is an article, not a month.
 _PATH_END = r"(?:[_.][-\d]{1,3})?(?:/(?:index|list|table|calendar))?(?:\.[a-z]{3,4})?/?(?=\?|$)"
-_WHOLE = (
-    _parameter(_DATE_NAMES, _JOINED),
-    _parameter(_DATE_NAMES, _SEPARATED),
-    re.compile(rf"(?<!\d){_JOINED}{_PATH_END}"),
-    re.compile(rf"(?<!\d){_SEPARATED}{_PATH_END}"),
-)
+_IN_QUERY = [_parameter(_DATE_NAMES, form) for form in (_JOINED, _SEPARATED)]
+_IN_PATH = [re.compile(rf"{form}{_PATH_END}") for form in (_JOINED, _SEPARATED)]
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip|ics)(?:[?#]|$)", re.IGNORECASE)
 _CGI_DAY_VIEW = re.compile(r"(?<=[?&])type=3(?=&|$)")
 
@@ -42,6 +39,10 @@ _Fields = dict[str, tuple[int, int]]
 def add_months(month: date, count: int) -> date:
     year, index = divmod(month.year * 12 + month.month - 1 + count, 12)
     return date(year, index + 1, 1)
+
+
+def month_end(month: date) -> date:
+    return add_months(month, 1) - timedelta(days=1)
 
 
 def month_in(url: str) -> date | None:
@@ -94,14 +95,16 @@ def shape(url: str) -> str:
     return url.partition("#")[0]
 
 
+@lru_cache(maxsize=4096)  # a crawl asks this of every link, and menus repeat
 def _fields(url: str) -> _Fields:
     url = url.partition("#")[0]
     if "20" not in url:
         return {}
-    if (year := _YEAR_PARAMETER.search(url)) and (month := _MONTH_PARAMETER.search(url)):
+    has_query = "=" in url
+    if has_query and (year := _YEAR_PARAMETER.search(url)) and (month := _MONTH_PARAMETER.search(url)):
         day = _DAY_PARAMETER.search(url)
         return {"year": year.span(1), "month": month.span(1)} | ({"day": day.span(1)} if day else {})
-    for pattern in _WHOLE:
+    for pattern in _IN_QUERY + _IN_PATH if has_query else _IN_PATH:
         if found := pattern.search(url):
             return {name: found.span(name) for name, value in found.groupdict().items() if value}
     return {}

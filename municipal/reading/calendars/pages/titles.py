@@ -15,7 +15,8 @@ from municipal.reading.text.source import Source
 _SITE_NAME_BREAK = re.compile(r" ?[|/] ?| [-:] ")
 _CALENDAR_ADDRESS = re.compile(r"calend[ae]r|schedule|event|gyou?ji|moyoo?shi|yotei", re.IGNORECASE)
 _MONTH_HEADING = re.compile(r"(?:令和|R)?\d{1,4}[年./] ?\d\d?月?\D{0,12}|\d\d?月")
-_DAY_CELL = re.compile(r">\s{0,40}(?:\d\d?[月/])?\d\d?[日<(（]")
+_AROUND_A_TITLE = re.compile(r"\d+[年月]|一覧")  # 1月行事一覧
+_DAY_CELL = re.compile(r">\s{0,40}+\d\d?+(?:[月/]\d\d?+)?+[日<(（]")
 _SEVERAL_DAYS = 14
 _EARLY_HEADINGS = 8
 _LONGEST_LIST_TITLE = 50
@@ -34,12 +35,9 @@ def read_title(source: Source, words: Vocabulary) -> Title:
     headings = [text for text in map(_text, islice(source.root.iter("h1"), 3)) if text]
     whole = next(map(_text, source.root.iter("title")), "")
     parts = [part for part in _SITE_NAME_BREAK.split(whole) if part]
-    own = [
-        part for part in parts if not re.search(r"(?:[都道府県市区町村]|役[所場]|ホームページ|サイト)$", part)
-    ]
-    texts = [
-        text for text in dict.fromkeys([*headings, *(own or parts)[:1]]) if len(text) <= _LONGEST_LIST_TITLE
-    ]
+    own = [part for part in parts if not part.endswith(words.site_name_endings)]
+    names = dict.fromkeys([*headings, *(own or parts)[:1]])
+    texts = [text for text in names if len(text) <= _LONGEST_LIST_TITLE]
     is_list = any(names_a_list(text, words) for text in texts)
     is_other = any(names_other_days(text, words) for text in texts) or (
         not is_list and any(names_news(text, words) for text in texts)
@@ -48,9 +46,7 @@ def read_title(source: Source, words: Vocabulary) -> Title:
 
 
 def names_a_list(text: str, words: Vocabulary) -> bool:
-    return (
-        bool(words.list_title.search(text)) or bare(re.sub(r"\d+[年月]|一覧", "", text)) in words.bare_titles
-    )
+    return bool(words.list_title.search(text)) or bare(_AROUND_A_TITLE.sub("", text)) in words.bare_titles
 
 
 def names_other_days(text: str, words: Vocabulary) -> bool:
@@ -63,9 +59,8 @@ def names_news(text: str, words: Vocabulary) -> bool:
 
 def may_be_calendar(source: Source, words: Vocabulary) -> bool:
     """For a page whose title does not say so."""
-    if month_in(source.url) or _CALENDAR_ADDRESS.search(
-        urlsplit(source.url).path.rstrip("/").rpartition("/")[2]
-    ):
+    file_name = urlsplit(source.url).path.rstrip("/").rpartition("/")[2]
+    if month_in(source.url) or _CALENDAR_ADDRESS.search(file_name):
         return True
     for number, heading in enumerate(islice(source.root.iter("h1", "h2", "h3", "caption"), 40)):
         text = _text(heading)
@@ -77,6 +72,7 @@ def may_be_calendar(source: Source, words: Vocabulary) -> bool:
 
 
 def _text(element: HtmlElement) -> str:
-    text = "".join(map(str, islice(element.itertext(), 20))).strip()
+    parts = islice(element.itertext(), 20) if len(element) else [element.text or ""]
+    text = "".join(map(str, parts)).strip()
     text = text or next((image.get("alt", "") for image in element.iter("img")), "")
     return " ".join(fold(text[:300]).split())
