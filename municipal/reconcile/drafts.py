@@ -10,10 +10,10 @@ from typing import Any
 from municipal.folding import identity_key
 from municipal.reconcile.doubt import LOW_CONFIDENCE
 from municipal.reconcile.groups import Group
-from municipal.reconcile.notices import gravest, overall, with_notices
+from municipal.reconcile.notices import at_new_venue, gravest, overall, with_notices
 from municipal.reconcile.observations import Observation, Origin
 from municipal.reconcile.schedule import schedule
-from municipal.reconcile.spans import share_a_day
+from municipal.reconcile.spans import is_among, share_a_day
 from municipal.reconcile.statements import DETAIL_NAMES
 from municipal.records.events import Details, Event, Quote
 from municipal.records.occurrences import Occurrence
@@ -38,11 +38,12 @@ class Draft:
 
 def draft(group: Group, today: date) -> Draft:
     linked = {each.home for each in group.members if each.points_elsewhere}
-    standing = {each: _standing(each, linked) for each in group.members}
+    standing = {each: _standing(each, linked, group) for each in group.members}
     ranked = sorted(group.members, key=lambda each: (standing[each], each.order))
     dated = sorted(ranked, key=_doubt_of_days)
     sources = (*ranked, *sorted(set(group.echoes) - set(ranked), key=lambda each: each.order))
-    occurrences = with_notices(_without_deadline(schedule(dated, today), dated), sources)
+    held = [each for each in schedule(dated, today) if not is_among(each, group.moved_out)]
+    occurrences = with_notices(_without_deadline(held, dated), sources)
     face = ranked[0]
     witnesses = [each for each in dated if each is dated[0] or share_a_day(each, dated[0])]
     surest = max(witnesses, key=lambda each: each.event.confidence).event
@@ -62,7 +63,7 @@ def draft(group: Group, today: date) -> Draft:
     # A day that the page overrules still identifies the event while it is to come.
     days = {day for each in ranked for day in each.days if day >= today}
     return Draft(
-        event,
+        at_new_venue(event, ranked),
         sources,
         equals=tuple(each for each in ranked if standing[each][0] == standing[face][0]),
         names=frozenset(each.name_key for each in ranked),
@@ -80,10 +81,17 @@ def _without_deadline(days: list[Occurrence], dated: Sequence[Observation]) -> l
     return [each for each in days if each.last_date not in deadlines]
 
 
-def _standing(each: Observation, linked: set[str]) -> tuple[tuple[float, ...], tuple[float, ...]]:
+def _standing(
+    each: Observation, linked: set[str], group: Group
+) -> tuple[tuple[float, ...], tuple[float, ...]]:
     """Lower is better. First its authority: the event's own page, the latest news. Then what breaks a tie."""
     event = each.event
-    authority = (event.confidence < LOW_CONFIDENCE, not each.is_first_hand, -each.revision)
+    authority = (
+        each in group.attached,
+        event.confidence < LOW_CONFIDENCE,
+        not each.is_first_hand,
+        -each.revision,
+    )
     return authority, (
         each.address not in linked,
         each.is_notice,

@@ -8,8 +8,8 @@ from datetime import date
 from municipal.reconcile.doubt import with_doubt
 from municipal.reconcile.drafts import Draft
 from municipal.reconcile.observations import indexed
+from municipal.reconcile.schedule import after_move
 from municipal.reconcile.statements import stored_occurrence
-from municipal.reconcile.years import after_move
 from municipal.records.occurrences import Occurrence, Status
 from municipal.records.stored import StoredEvent, StoredOccurrence, in_time
 
@@ -41,8 +41,8 @@ def next_edition(base: StoredEvent, draft: Draft, today: date, thawed: Collectio
             for each in event.occurrences
             if not frozen or each.last_date >= today or each.start_date in thawed
         ]
-        # Once it has moved, the stored event has the new day in place of the old.
-        arriving = after_move(arriving, draft.days if event.moved_from else (), base.occurrences)
+        if event.moved_from:
+            arriving = _after_stored(arriving, event.moved_from, base)
         coming = identified(base.id, arriving, loose, taken=frozen_ids)
     # A further page that is no better must not make the name or the link flap.
     keeps_name = any(each.event.name == base.name for each in draft.equals)
@@ -88,6 +88,20 @@ def identified(
         stored_occurrence(ids.get(place) or _new_id(event_id, day, used), day)
         for place, day in enumerate(days)
     ]
+
+
+def _after_stored(
+    days: list[Occurrence], moved_from: Collection[date], base: StoredEvent
+) -> list[Occurrence]:
+    """No page may give the old day any more. Once it has moved, the stored event has the new in its place."""
+    stored = indexed(base.occurrences, lambda each: each.start_date)
+    replaced = [each for day in moved_from for each in stored.get(day, [])]
+    found = []
+    for each in days:
+        same_day = stored.get(each.start_date, [])
+        same_sitting = [other for other in same_day if other.start_time == each.start_time]
+        found.append(after_move(each, same_sitting or same_day or replaced))
+    return found
 
 
 def _as_it_was_called_off(edition: StoredEvent, base: StoredEvent, draft: Draft) -> StoredEvent:

@@ -18,6 +18,7 @@ from municipal.reconcile.links import join_by_link, without_non_events
 from municipal.reconcile.matching import Matcher
 from municipal.reconcile.namesakes import join_as_before, join_by_name, join_undated
 from municipal.reconcile.observations import Observation, indexed
+from municipal.reconcile.separate_notices import join_separate_notices
 from municipal.reconcile.years import with_confirmed_years
 from municipal.records.history import ChangeKind
 from municipal.records.stored import StoredEvent
@@ -94,6 +95,7 @@ def _drafts(near: Neighbourhood, today: date) -> list[Draft]:
     groups = Groups(observations)
     join_by_link(groups, observations, today)
     join_by_name(groups, observations)
+    join_separate_notices(groups, observations, near.known)
     join_as_before(groups, observations, sorted(near.known, key=lambda known: known.base.id), today)
     join_undated(groups, observations)
     return [draft(group, today) for group in groups.finished()]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from municipal.reconcile.observations import Observation
+from municipal.records.occurrences import Occurrence
 
 
 @dataclass(eq=False)
@@ -11,6 +12,8 @@ class Group:
     members: list[Observation]
     venue_key: str  # the fullest that is known
     echoes: list[Observation] = field(default_factory=list)  # speak of this and other events at once
+    attached: list[Observation] = field(default_factory=list)  # members that may not give its name or link
+    moved_out: list[Occurrence] = field(default_factory=list)  # days that a notice took to another venue
 
 
 class Groups:
@@ -27,6 +30,8 @@ class Groups:
         if smaller is not larger:
             larger.members += smaller.members
             larger.echoes += smaller.echoes
+            larger.attached += smaller.attached
+            larger.moved_out += smaller.moved_out
             larger.venue_key = max(larger.venue_key, smaller.venue_key, key=len)
             self._of.update(dict.fromkeys(smaller.members, larger))
 

@@ -36,6 +36,7 @@ class Matcher:
 
     def match(self, drafts: Sequence[Draft]) -> None:
         signs = (
+            _Sign(lambda side: product(_home_name_day(side), [(side.venue_key, _event(side).url)])),
             _Sign(lambda side: product(_home_name_day(side), [side.venue_key])),
             _Sign(_home_name_day, _same_place),
             _SAME_SLOT,

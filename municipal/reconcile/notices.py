@@ -1,17 +1,21 @@
-"""Cancellation and postponement: what any source says of a day holds against all that say nothing."""
+"""Cancellation, postponement and a new venue: what any source says holds against all that say nothing."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import product
 
+from municipal.folding import identity_key
 from municipal.reconcile.likeness import MOST_RIVALS
 from municipal.reconcile.observations import Observation
 from municipal.reconcile.spans import hours_agree
+from municipal.records.events import Event
 from municipal.records.occurrences import Kind, Occurrence, Status
 from municipal.records.stored import in_time
 
 _GRAVITY = (Status.SCHEDULED, Status.POSTPONED, Status.CANCELLED)
+_PLACE_FIELDS = ("venue", "address")
 
 
 def gravest(statuses: Iterable[Status]) -> Status:
@@ -29,9 +33,46 @@ def with_notices(days: list[Occurrence], sources: Sequence[Observation]) -> list
     if not notices:
         return days
     days = _on_named_days(days, notices)
+    if called_off := _cancelled_after_moving(notices):
+        days = [_marked(each, Status.CANCELLED) if each.start_date in called_off else each for each in days]
     for status, since in _undated(notices, sources):
         days = [_marked(each, status) if each.last_date >= since else each for each in days]
     return sorted(set(days), key=in_time)
+
+
+def at_new_venue(event: Event, ranked: Sequence[Observation]) -> Event:
+    """A notice of a new venue holds until we see a page change after it."""
+    news = [each for each in ranked if each.venue_key and (each.moves_venue or each.revision)]
+    if not any(each.moves_venue for each in news):
+        return event
+    latest = max(news, key=lambda each: (each.seen, each.moves_venue, each.dated))
+    if latest.venue_key == identity_key(event.venue or ""):
+        return event
+    quotes = [quote for quote in event.evidence if quote.field not in _PLACE_FIELDS]
+    quotes += [
+        replace(quote, segment=None) for quote in latest.event.evidence if quote.field in _PLACE_FIELDS
+    ]
+    details = replace(event.details, address=latest.event.details.address)
+    return replace(event, venue=latest.event.venue, details=details, evidence=tuple(quotes))
+
+
+def _cancelled_after_moving(notices: Sequence[Observation]) -> set[date]:
+    """The new days of a move, where a page that still gives the old day has since cancelled the event.
+
+    A calendar's 中止 on the old day says only that nothing is on then.
+    """
+    moves = [each for each in notices if each.event.moved_from]
+    cancellations = [each for each in notices if each.is_first_hand and each.event.status is Status.CANCELLED]
+    return {
+        day
+        for move, cancellation in product(moves[:MOST_RIVALS], cancellations[:MOST_RIVALS])
+        if _recency(cancellation) > _recency(move) and cancellation.days.issuperset(move.event.moved_from)
+        for day in move.days
+    }
+
+
+def _recency(notice: Observation) -> tuple[date, date, bool]:
+    return notice.dated, notice.seen, notice.announced
 
 
 def _undated(notices: Sequence[Observation], sources: Sequence[Observation]) -> Iterator[tuple[Status, date]]:

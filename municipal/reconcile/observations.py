@@ -33,6 +33,9 @@ class Observation:
     seen: date  # when we first read it there
     revision: int = 0  # the run in which the page changed its days or venue; 0 if it never did
     is_alone: bool = False  # the page holds no other event
+    moves_venue: bool = False  # its title says that the venue has changed
+    announced: bool = False  # it is a notice now, but we saw the page announce the event before that
+    dropped: frozenset[date] = frozenset()  # coming days that the page once gave, and gives no longer
 
     @cached_property
     def address(self) -> str:
@@ -68,7 +71,18 @@ class Observation:
     def is_notice(self) -> bool:
         """It cancels, postpones or moves something."""
         statuses = {self.event.status, *(each.status for each in self.event.occurrences)}
-        return statuses != {Status.SCHEDULED} or bool(self.event.moved_from)
+        relocates = self.moves_venue and not self.announced
+        return statuses != {Status.SCHEDULED} or bool(self.event.moved_from) or relocates
+
+    @property
+    def changes_all(self) -> bool:
+        """It cancels, postpones or moves the event that it names, and not just one of the days it gives."""
+        return self.event.status is not Status.SCHEDULED or bool(self.event.moved_from) or self.moves_venue
+
+    @property
+    def is_separate_notice(self) -> bool:
+        """For all we know, its page exists only to change some days of an event that another announced."""
+        return self.changes_all and self.is_first_hand and bool(self.days) and not self.announced
 
     @property
     def is_first_hand(self) -> bool:

@@ -6,9 +6,8 @@ from datetime import date
 
 from municipal.reconcile.observations import Observation, indexed
 from municipal.reconcile.spans import SEASON, within
-from municipal.reconcile.years import after_move
 from municipal.records.occurrences import Kind, Occurrence, Status, YearSource
-from municipal.records.stored import in_time
+from municipal.records.stored import StoredOccurrence, in_time
 
 
 def schedule(ranked: Sequence[Observation], today: date) -> list[Occurrence]:
@@ -23,8 +22,22 @@ def schedule(ranked: Sequence[Observation], today: date) -> list[Occurrence]:
     moved = {day for each in ranked for day in each.event.moved_from}
     arrivals = _offered(each for each in ranked if each.event.moved_from)
     kept = [each for each in days if each.start_date not in moved]
-    said = (span for each in ranked for span in each.event.occurrences)
-    return _once(after_move([*kept, *_uncovered(arrivals, kept)], moved, said))
+    replaced = [span for each in ranked for span in each.event.occurrences if span.start_date in moved]
+    new_days = {each.start_date for each in arrivals}
+    found = (*kept, *_uncovered(arrivals, kept))
+    return _once(after_move(each, replaced) if each.start_date in new_days else each for each in found)
+
+
+def after_move(day: Occurrence, replaced: Sequence[Occurrence | StoredOccurrence]) -> Occurrence:
+    """「2月6日に延期します」 keeps the old day's hours, and is as sure of its year as that day was."""
+    sure = [each.year_source for each in replaced if each.year_source is not YearSource.FETCH_DATE]
+    if sure and day.year_source is YearSource.FETCH_DATE:
+        day = replace(day, year_source=sure[0])
+    timed = [each for each in replaced if each.start_time]
+    if day.start_time is None and len({each.start_time for each in timed}) == 1:
+        end_time = next((each.end_time for each in timed if each.end_time), None)
+        day = replace(day, start_time=timed[0].start_time, end_time=end_time)
+    return day
 
 
 def _scheduled(observation: Observation) -> list[Occurrence]:
@@ -107,9 +120,8 @@ def _sequel(
     extra = _uncovered(offered, held)
     if _runs_on(offered) or (len(extra) == len(offered) and last >= today):
         return []
-    later = [
-        each for each in extra if each.start_date > last and each.start_date != leader.event.details.deadline
-    ]
+    no_sittings = {leader.event.details.deadline, *leader.dropped}
+    later = [each for each in extra if each.start_date > last and each.start_date not in no_sittings]
     found: list[Occurrence] = []
     for each in later:
         pause = (each.start_date - last).days

@@ -1,8 +1,9 @@
 """How the days of two observations lie to each other."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from itertools import accumulate, islice
 
 from municipal.reconcile.observations import Observation
 from municipal.records.occurrences import Occurrence
@@ -12,9 +13,52 @@ SEASON = 120  # days; a longer pause ends a series, and what follows is another 
 _GRACE = 14  # days
 
 
+class Timetable:
+    """Finds which of many observations share a day with another."""
+
+    def __init__(self, observations: Iterable[Observation]) -> None:
+        spans = ((*span, each) for each in observations for span in _spans(each))
+        self._spans = sorted(spans, key=lambda span: span[0])
+        self._latest_end = list(accumulate((last for _, last, _ in self._spans), max))
+
+    def beside(self, observation: Observation, most: int) -> list[Observation] | None:
+        """None if one of its days has more than `most`."""
+        found: list[Observation] = []
+        for first, last in _spans(observation):
+            overlapping = list(islice(self._overlapping(first, last), most + 1))
+            if len(overlapping) > most:
+                return None
+            found += overlapping
+        return found
+
+    def _overlapping(self, first: date, last: date) -> Iterator[Observation]:
+        begun = bisect_right(self._spans, last, key=lambda span: span[0])
+        for place in range(bisect_left(self._latest_end, first), begun):
+            _, end, observation = self._spans[place]
+            if end >= first:
+                yield observation
+
+
+def _spans(observation: Observation) -> list[tuple[date, date]]:
+    event = observation.event
+    return [(each.start_date, each.last_date) for each in event.occurrences] + [
+        (day, day) for day in event.moved_from
+    ]
+
+
 def within(days: Sequence[date], occurrence: Occurrence) -> Sequence[date]:
     """Those of the sorted days that the occurrence covers."""
     return days[bisect_left(days, occurrence.start_date) : bisect_right(days, occurrence.last_date)]
+
+
+def is_among(day: Occurrence, named: Iterable[Occurrence]) -> bool:
+    """One of them covers all of it, and starts at no other hour."""
+    return any(
+        each.start_date <= day.start_date
+        and day.last_date <= each.last_date
+        and len({each.start_time, day.start_time} - {None}) < 2
+        for each in named
+    )
 
 
 def share_a_day(one: Observation, other: Observation) -> bool:

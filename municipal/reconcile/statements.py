@@ -32,6 +32,8 @@ def _converter(kind: type) -> Callable[[Any], Any]:
         }
     if issubclass(kind, tuple):
         return lambda values: list(map(plain, values))
+    if issubclass(kind, frozenset):
+        return lambda values: list(map(plain, sorted(values)))
     if issubclass(kind, time):
         return methodcaller("isoformat", "minutes")
     return methodcaller("isoformat") if issubclass(kind, date) else lambda value: value

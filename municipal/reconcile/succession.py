@@ -51,7 +51,11 @@ def succeed(
 def reread(old: Sequence[Observation], new: Sequence[Observation]) -> list[Observation]:
     """A better reading of the same page is no news from it, so each keeps its forebear's standing."""
     forebears = _pair(old, new)
-    return [_as_old_as(each, forebears[each]) if each in forebears else each for each in new]
+    return [_reread(each, forebears[each]) if each in forebears else each for each in new]
+
+
+def _reread(new: Observation, old: Observation) -> Observation:
+    return _as_old_as(replace(new, announced=old.announced, dropped=old.dropped - new.days), old)
 
 
 def _as_old_as(new: Observation, old: Observation) -> Observation:
@@ -108,14 +112,26 @@ def _still_matters(old: Observation, today: date) -> bool:
 
 
 def _inheriting(new: Observation, old: Observation | None, today: date, run_id: int) -> Observation:
-    if old is None or ((old.last_day or today) < today and not old.is_notice):
+    if old is None or _is_next_time(new, old, today):
         return new
+    lacking = (old.dropped | old.days) - new.days if new.days else old.dropped
+    new = replace(
+        new,
+        announced=new.changes_all and (old.announced or not old.changes_all),
+        dropped=frozenset(day for day in lacking if day >= today),
+    )
     # The page's own date may not have been put forward, but we have seen it change.
     if _has_moved(new, old, today):
         return replace(new, revision=run_id, dated=new.seen)
     if old.event.status is not new.event.status:
         return replace(new, revision=old.revision, dated=new.seen)
     return _as_old_as(new, old)
+
+
+def _is_next_time(new: Observation, old: Observation, today: date) -> bool:
+    """The old days are over, and the page has no news of them."""
+    is_over = (old.last_day or today) < today and not old.is_notice
+    return is_over and (not new.changes_all or old.days.isdisjoint(new.days))
 
 
 def _has_moved(new: Observation, old: Observation, today: date) -> bool:

@@ -1,13 +1,12 @@
-"""Settles a year that a page does not give: by a calendar that links to it, or by the day that was moved."""
+"""Settles a year that a page does not give, by a calendar that links to it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
 from municipal.reconcile.likeness import MOST_RIVALS, SIMILAR, name_likeness
 from municipal.reconcile.observations import Observation, indexed
 from municipal.records.occurrences import Occurrence, YearSource
-from municipal.records.stored import StoredOccurrence
 
 _GUESSES = (YearSource.PAGE_DATE, YearSource.FETCH_DATE)
 
@@ -22,18 +21,6 @@ def with_confirmed_years(observations: Sequence[Observation]) -> list[Observatio
         if each.address in pointing and _is_guess(each)
         else each
         for each in observations
-    ]
-
-
-def after_move(
-    days: Iterable[Occurrence], moved_from: Collection[date], before: Iterable[Occurrence | StoredOccurrence]
-) -> list[Occurrence]:
-    """「2月6日に延期します」 is as sure of its year as the day that it replaces was."""
-    sources = (each.year_source for each in before if each.start_date in moved_from)
-    source = next((each for each in sources if each is not YearSource.FETCH_DATE), None)
-    return [
-        replace(each, year_source=source) if source and each.year_source is YearSource.FETCH_DATE else each
-        for each in days
     ]
 
 

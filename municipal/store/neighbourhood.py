@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, select, text
 
 from municipal.reconcile.events import Neighbourhood, Result, reconcile
 from municipal.reconcile.known import Known
+from municipal.reconcile.likeness import ShortNames
 from municipal.reconcile.observations import Observation, Origin
 from municipal.reconcile.spans import SEASON
 from municipal.reconcile.statements import stored_event_from
@@ -67,6 +68,31 @@ def load_known(connection: Connection, ids: Collection[str]) -> list[Known]:
     ]
 
 
+class _Shortenings:
+    """Leads from a separate notice's name to the longer ones that it may stand for, and back."""
+
+    def __init__(self, connection: Connection, city: str, since: date) -> None:
+        self._connection = connection
+        table = observations.c
+        self._recent_names = select(table.name_key).where(table.city == city, table.last_day >= since)
+        # As its partial index spells it.
+        of_notices = self._recent_names.where(text("is_separate_notice"))
+        self._short_names = ShortNames(set(connection.scalars(of_notices)))
+
+    def of(self, names: set[str]) -> set[str]:
+        short = {each for name in names for each in self._short_names.within(name)}
+        return {name for each in short for name in self._holders.get(each, ())}
+
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        """This reads an index of the whole city, but only in a run that touches such a notice."""
+        found = defaultdict(list)
+        for name in self._connection.scalars(self._recent_names.distinct()):
+            for short in self._short_names.within(name):
+                found[short].append(name)
+        return found
+
+
 class _Search:
     """Follows addresses and names until they lead to nothing new, but not far back before `since`."""
 
@@ -77,6 +103,7 @@ class _Search:
         self.at_hand = at_hand  # by id: these need not be read again
         self.observations: dict[int, Observation] = {}
         self.known: dict[str, Known] = {}
+        self.shortenings = _Shortenings(connection, city, since)
 
     def spread(self, seeds: Sequence[Observation]) -> None:
         seen_homes: set[str] = set()
@@ -87,6 +114,7 @@ class _Search:
             homes = {each.home for each in found}.union(*(each.homes for each in known))
             homes |= {each.address for each in found if each.is_alone}
             names = {each.name_key for each in found}.union(*(each.names for each in known))
+            names |= self.shortenings.of(names)
             homes, names = homes - seen_homes, names - seen_names
             seen_homes |= homes
             seen_names |= names

@@ -12,6 +12,7 @@ from municipal.reconcile.statements import event_from, plain
 from municipal.store.schema import observations, pages, snapshots
 from municipal.store.sql import batches
 
+_STANDING = ("dated", "seen", "revision", "is_alone", "moves_venue", "announced", "dropped")
 _WITH_PAGES = (
     select(observations, pages.c.url, snapshots.c.page_id, snapshots.c.month)
     .select_from(observations.join(snapshots).join(pages))
@@ -57,15 +58,14 @@ def delete_observations(connection: Connection, ids: Iterable[int]) -> None:
 
 def row_of(observation: Observation) -> dict[str, Any]:
     statement = plain(observation.event)
-    statement |= {
-        name: plain(getattr(observation, name)) for name in ("dated", "seen", "revision", "is_alone")
-    }
+    statement |= {name: plain(value) for name in _STANDING if (value := getattr(observation, name))}
     return {
         "origin": observation.origin,
         "name": statement.pop("name"),
         "name_key": observation.name_key,
         "home": observation.home,
         "last_day": observation.last_day,
+        "is_separate_notice": observation.is_separate_notice,
         "statement": statement,
     }
 
@@ -73,10 +73,7 @@ def row_of(observation: Observation) -> dict[str, Any]:
 def _observation(row: Row[Any]) -> Observation:
     said = row.statement
     event = event_from(said | {"name": row.name})
-    standing = (
-        date.fromisoformat(said["dated"]),
-        date.fromisoformat(said["seen"]),
-        said["revision"],
-        said["is_alone"],
-    )
-    return Observation(row.url, Origin(row.origin), event, row.name_key, row.home, *standing)
+    standing = {name: said[name] for name in _STANDING if name in said}
+    standing |= {name: date.fromisoformat(said[name]) for name in ("dated", "seen")}
+    standing["dropped"] = frozenset(map(date.fromisoformat, said.get("dropped", ())))
+    return Observation(row.url, Origin(row.origin), event, row.name_key, row.home, **standing)

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from municipal.folding import fold, identity_key
-from municipal.reading.text.lexicons import Lexicons, resolve_lexicons
+from municipal.reading.text.lexicons import Lexicons, any_of, resolve_lexicons
 from municipal.reconcile.addresses import address_of
 from municipal.reconcile.observations import Observation, Origin
 from municipal.records.calendars import Calendar, Entry
@@ -23,10 +23,18 @@ def observe(
     statements = list(_statements(page, calendar))
     found = []
     for origin, event in statements:
-        is_alone = origin is Origin.PAGE and len(statements) == 1
-        home = address_of(event.url or url)
         found.append(
-            Observation(url, origin, event, name_key(event.name), home, dated, fetched, is_alone=is_alone)
+            Observation(
+                url,
+                origin,
+                event,
+                name_key(event.name),
+                home=address_of(event.url or url),
+                dated=dated,
+                seen=fetched,
+                is_alone=origin is Origin.PAGE and len(statements) == 1,
+                moves_venue=_moves_venue(event),
+            )
         )
     return [each for each in found if each.name_key or each.origin is Origin.NOT_EVENT]
 
@@ -46,6 +54,18 @@ def _vocabulary(lexicons: Lexicons) -> tuple[re.Pattern[str], list[str]]:
     marks = re.compile(lexicons.alternation("identity/name_marks"), re.IGNORECASE)
     endings = filter(None, map(identity_key, lexicons.words("identity/name_endings")))
     return marks, sorted(endings, key=len, reverse=True)
+
+
+def _moves_venue(event: Event) -> bool:
+    """The name has lost such words as 【会場変更】, but the title that it came from has them."""
+    change, hedge = resolve_lexicons(None).derive(_venue_changes)
+    titles = [event.name, *(quote.text for quote in event.evidence if quote.field == "name")]
+    return bool(event.venue) and any(change.search(title) and not hedge.search(title) for title in titles)
+
+
+def _venue_changes(lexicons: Lexicons) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    words = lexicons.groups("identity/venue_changes")
+    return re.compile(any_of(words["change"])), re.compile(any_of(words["hedge"]))
 
 
 def _statements(page: Page | None, calendar: Calendar | None) -> Iterator[tuple[Origin, Event]]:

@@ -130,10 +130,12 @@ observations = Table(
     _required("name_key", Text),
     _required("home", Text),
     Column("last_day", Date),
+    _required("is_separate_notice", Boolean),
     _required("statement", JSON),
     Index("observations_by_snapshot", "snapshot_id"),
     Index("observations_by_home", "city", "home"),
     Index("observations_by_name", "city", "name_key", "last_day"),
+    _partial("observations_notices", "is_separate_notice", "city", "last_day", "name_key"),
 )
 
 events = Table(

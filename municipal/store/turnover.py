@@ -1,7 +1,8 @@
 """How the table of observations is to change, and which of the changes are news."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 
 from sqlalchemy import Connection, update
 
@@ -10,6 +11,9 @@ from municipal.store.observations import Filed, add_observations, delete_observa
 from municipal.store.redirects import follow_redirects
 from municipal.store.schema import observations
 from municipal.store.sql import batches
+
+# All of an observation but its home, which a redirect may have changed.
+_said = attrgetter(*(each.name for each in fields(Observation) if each.name != "home"))
 
 
 @dataclass
@@ -52,7 +56,3 @@ class Turnover:
         for filed, home in follow_redirects(connection, city):
             self.arrived += [filed.observation, replace(filed.observation, home=home)]
             self.accepted.pop(filed.id, None)
-
-
-def _said(each: Observation) -> tuple[object, ...]:
-    return each.origin, each.event, each.name_key, each.revision, each.dated, each.seen, each.is_alone

@@ -28,19 +28,21 @@ DAYS = [
 ]
 
 
-def said(make, least_days):
+def said(make, least_days, **others):
     return st.builds(
         lambda name, days, **more: make(name, *days, **more),
-        st.sampled_from(["工作教室", "親子工作教室", "第1回 講座", "第2回 講座"]),
+        st.sampled_from(["工作教室", "親子工作教室", "第1回 講座", "第2回 講座", "【会場変更】工作教室"]),
         st.lists(st.sampled_from(DAYS), min_size=least_days, max_size=2, unique=True),
         link=st.none() | PATHS,
         venue=st.sampled_from([None, "中央図書館", "中央図書館2階", "北図書館"]),
         status=st.sampled_from([Status.SCHEDULED] * 3 + [Status.CANCELLED, Status.POSTPONED]),
+        **others,
     )
 
 
 CALENDARS = st.lists(said(entry, 1), max_size=3).map(lambda entries: calendar(*entries))
-SITES = st.dictionaries(PATHS, st.lists(said(event, 0), max_size=3) | CALENDARS, min_size=2)
+EVENTS = said(event, 0, moved_from=st.sampled_from([(), (), (), (day("01-02"),), (day("01-23"),)]))
+SITES = st.dictionaries(PATHS, st.lists(EVENTS, max_size=3) | CALENDARS, min_size=2)
 few = settings(max_examples=settings.default.max_examples // 5, suppress_health_check=list(HealthCheck))
 
 

@@ -204,3 +204,15 @@ def test_a_later_entry_finds_a_page_whose_event_links_on(town):
     town.crawl({"/a": event("雪あかりの夕べ", "01-09", link="/flyer.pdf")})
     town.crawl({"/cal": calendar(entry("まつり", "01-09", link="/a"))})
     assert len(town.only().sources) == 2
+
+
+def test_a_calendar_does_not_bring_back_a_day_that_the_page_dropped(town):
+    days = ["01-16", "01-23", "01-30"]
+    town.crawl(
+        {"/cal": calendar(*(entry("講座", each, link="/a") for each in days)), "/a": event("講座", *days)}
+    )
+    for fee in ("無料", "100円"):
+        town.crawl({"/a": event("講座", *days[:2], details=Details(fee=fee))})
+        assert days_of(town.only()) == days[:2]
+    town.crawl({"/a": event("講座", *days)})
+    assert days_of(town.only()) == days

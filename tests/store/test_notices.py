@@ -168,4 +168,4 @@ def test_a_new_day_with_no_year_is_as_sure_as_the_old_one(town, path):
     for fee in ("無料", "100円"):
         moved = event("工作教室", on("02-06", year_source=YearSource.FETCH_DATE), moved_from=(day("01-09"),))
         town.crawl({"/a": CLASS, path: replace(moved, details=Details(fee=fee))})
-        assert (days_of(town.only()), town.only().doubtful) == (["02-06"], False)
+        assert (days_of(town.only()), town.only().doubtful) == (["02-06 10:00"], False)

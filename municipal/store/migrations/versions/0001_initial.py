@@ -133,11 +133,19 @@ def _create_crawl_tables() -> None:
         sa.Column("name_key", sa.Text, nullable=False),
         sa.Column("home", sa.Text, nullable=False),
         sa.Column("last_day", sa.Date),
+        sa.Column("is_separate_notice", sa.Boolean, nullable=False),
         sa.Column("statement", sa.JSON, nullable=False),
     )
     op.create_index("observations_by_home", "observations", ["city", "home"])
     op.create_index("observations_by_name", "observations", ["city", "name_key", "last_day"])
     op.create_index("observations_by_snapshot", "observations", ["snapshot_id"])
+    op.create_index(
+        "observations_notices",
+        "observations",
+        ["city", "last_day", "name_key"],
+        sqlite_where=sa.text("is_separate_notice"),
+        postgresql_where=sa.text("is_separate_notice"),
+    )
 
 
 def _create_event_tables() -> None:
