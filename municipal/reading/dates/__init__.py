@@ -1,7 +1,18 @@
 """The date and time grammar. docs/dates.md shows what it reads, and how its stages fit together."""
 
 from municipal.reading.dates.context import DateContext
-from municipal.reading.dates.grammar import find_day, last_day, mentions_date, parse_dates, read_schedule
+from municipal.reading.dates.grammar import find_day, last_day, parse_dates, read_schedule
+from municipal.reading.dates.hints import mentions_date, mentions_day, mentions_time
 from municipal.reading.dates.schedule import Schedule
 
-__all__ = ["DateContext", "Schedule", "find_day", "last_day", "mentions_date", "parse_dates", "read_schedule"]
+__all__ = [
+    "DateContext",
+    "Schedule",
+    "find_day",
+    "last_day",
+    "mentions_date",
+    "mentions_day",
+    "mentions_time",
+    "parse_dates",
+    "read_schedule",
+]

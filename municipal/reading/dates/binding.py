@@ -180,17 +180,18 @@ class Binder:
             is_glued = near and is_short and role is Role.APPLICATION and not isinstance(nearest, Hours)
             return Role.APPLICATION if is_glued or self._is_time_to_apply(gap, near, nearest) else None
         after_hours = isinstance(nearest, Hours) and gap.startswith(" ")
+        if role in STATUSES:
+            return role if near or self.vocabulary.announcement.match(self.text, token.end) else None
         reaches = {
             Role.EVENT: near,
             Role.LAST: near and nearest.until,
-            Role.CANCELLED: near or bool(self.vocabulary.announcement.match(self.text, token.end)),
             Role.CLOSED: near or (is_short and gap.startswith(("は", "の"))),
             Role.EXCEPT: near or (is_short and gap.startswith("の")),
             Role.DEADLINE: near or nearest.until or (is_short and cue.before is None),
             Role.OTHER: (near and not after_hours) or (is_short and nearest.since),
             Role.CONDITION: near and bool(nearest.aside or token.found["bracketed"] or gap.strip(" (")),
         }
-        return role if role and reaches.get(Role.CANCELLED if role in STATUSES else role) else None
+        return role if role and reaches.get(role) else None
 
     def _is_time_to_apply(self, gap: str, near: bool, nearest: Phrase) -> bool:
         """「12月1日から電話で申込」 is; 「1月9日10時から 申込は電話で」 is not."""

@@ -28,7 +28,7 @@ class DateContext:
     @property
     def anchor(self) -> date:
         """The day on which the text was written, as nearly as is known."""
-        return min(self.page_date or self.reference, self.reference)
+        return self.page_date if self.page_date and self.page_date < self.reference else self.reference
 
     def under(self, heading: str) -> "DateContext":
         """The context below a heading or title such as 令和8年度講座, 2027年1月 or 11月号."""

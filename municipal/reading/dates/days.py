@@ -7,6 +7,8 @@ from municipal.reading.dates.points import PointReader
 from municipal.reading.dates.tokens import Cursor, Token
 from municipal.reading.dates.vocabulary import Vocabulary
 
+_GO_ON_A_LIST = frozenset({"until", "separator", "item", "day", "number"})
+
 
 def item_number(token: Token) -> int:
     """The 2 of ②, (2), 第2回 or 2日目."""
@@ -43,6 +45,8 @@ class DayReader:
     def _next_stretch(self, previous: Stretch) -> Stretch | None:
         cursor = self.cursor
         begin = cursor.index
+        if cursor.peek().kind not in _GO_ON_A_LIST:
+            return None
         if previous.last:
             cursor.take("until")
         separated = cursor.take("separator")
@@ -59,7 +63,8 @@ class DayReader:
 
     def _is_first_hour(self) -> bool:
         """The 10 of 「25日、10~15時」 is no day."""
-        return [self.cursor.peek(ahead).kind for ahead in range(3)] == ["number", "range", "clock"]
+        peek = self.cursor.peek
+        return peek().kind == "number" and peek(1).kind == "range" and peek(2).kind == "clock"
 
     def _is_apart(self, previous: Stretch, stretch: Stretch) -> bool:
         """In 「1月9日~31日、12日は休館」 the last day is no part of the list."""

@@ -1,13 +1,12 @@
 """The stages in order: tokens, phrases, years, roles, schedule."""
 
-import re
 from datetime import date, time
 from pathlib import Path
 
 from municipal.folding import fold
 from municipal.reading.dates.context import DateContext
 from municipal.reading.dates.expansion import names_a_day
-from municipal.reading.dates.numerals import KANJI
+from municipal.reading.dates.hints import mentions_date
 from municipal.reading.dates.parser import parse
 from municipal.reading.dates.phrases import Days, Phrase, Piece
 from municipal.reading.dates.roles import assign_roles
@@ -18,20 +17,7 @@ from municipal.reading.dates.years import settle
 from municipal.reading.text.lexicons import Lexicons, resolve_lexicons
 from municipal.records.occurrences import Occurrence, Status
 
-_AFTER_A_DIGIT = (
-    r"\s{0,2}[月日時]|/[0-9 ]|: ?[0-9]"  # 9日  1/9  9:30
-    r"|\. ?[0-9]{1,2}(?:\. ?[0-9]| ?[(\[【A-Za-z月火水木金土日])"  # R9.1.9  1.9(土)
-    r"|-[0-9]{1,2}-[0-9]{1,2}(?![0-9])"  # 2027-01-09
-    r"| ?\([月火水木金土日]"  # 9(土)
-)
-_WORDS = "曜|毎[週月日]|正午|元[日旦]|未定|調整中|随時|通年|後日|次第|年度?[春夏秋冬]|土・?日"
-_HINT = re.compile(rf"[0-9{KANJI}](?:{_AFTER_A_DIGIT})|{_WORDS}")
 _NOTHING = Schedule()
-
-
-def mentions_date(folded: str) -> bool:
-    """A quick look for a date, a time or a weekday. True means only that there may be one."""
-    return _HINT.search(folded) is not None
 
 
 def read_schedule(text: str, context: DateContext, lexicons: Lexicons | None = None) -> Schedule:

@@ -20,8 +20,10 @@ class Clock(NamedTuple):
 
 def uses_24_hours(tokens: list[Token]) -> bool:
     """A text that writes 15:00 means the small hours by 4:00."""
-    hours = (token.found["hour"] for token in tokens if token.kind == "clock" and not token.found["half"])
-    return any(hour and number(hour) > 12 for hour in hours)
+    for token in tokens:
+        if token.kind == "clock" and not token.found["half"] and number(token.found["hour"] or "0") > 12:
+            return True
+    return False
 
 
 def read_hours(cursor: Cursor, vocabulary: Vocabulary, whole_day_clock: bool) -> Hours | None:
@@ -59,7 +61,7 @@ def read_clock(token: Token, vocabulary: Vocabulary) -> Clock | None:
     )
     if not (0 <= hour <= _LATEST_HOUR and 0 <= minute < 60):
         return None
-    half = found["half"] or {"a": "am", "p": "pm"}.get((found["late_half"] or "").lower())
+    half = found["half"] or (found["late_half"] and found["late_half"].lower() + "m")
     if half:
         hour = _in_half(hour, half, vocabulary)
     exact = bool(half or next_day) or hour > 12 or digits.startswith("0")

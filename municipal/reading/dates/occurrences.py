@@ -38,21 +38,21 @@ class Found:
 def write_out(plan: Plan, exceptions: Exceptions) -> Found:
     found = Found()
     items = {stretch.item for session in plan.sessions for stretch in session.days.stretches}
-    shared_hours = {id(session.hours): session.hours for session in plan.sessions}
-    chosen = {key: _slots_by_item(hours, items) for key, hours in shared_hours.items()}
+    chosen: dict[int, dict[int | None, list[Slot]]] = {}  # many sessions may share one list of hours
     for session in plan.sessions:
-        by_item = chosen[id(session.hours)]
+        by_item = chosen.get(id(session.hours)) or _slots_by_item(session.hours, items)
+        chosen[id(session.hours)] = by_item
         for stretch in session.days.stretches:
             runs = _runs_of(session, stretch, exceptions)
             slots = by_item.get(stretch.item, by_item[None]) or [(None, None)]
+            role = stretch.role or session.days.role
             exceptions.spend(len(runs) * len(slots))
-            if (stretch.role or session.days.role) in STATUSES:  # these are matched day by day
+            if role in STATUSES:  # these are matched day by day
                 exceptions.spend(sum(min((last - first).days, LONGEST_RULE) for first, last in runs))
-            made = (_occurrence(run, slot, stretch) for run in runs for slot in slots)
-            found.by_role[stretch.role or session.days.role] += made
+            found.by_role[role] += [occurrence_of(run, slot, stretch) for run in runs for slot in slots]
             if _is_unsettled(session, stretch, len(runs)):
                 found.unsettled += [session.days, *session.rules[-1:], *session.rules[:1]]
-            elif len(plan.sessions) == len(session.days.stretches) == 1:
+            elif session.count and len(plan.sessions) == len(session.days.stretches) == 1:
                 found.doubts += _miscounts(session, runs)
     own = found.by_role[Role.EVENT]
     if len(own) > MAX_OCCURRENCES and len(set(own)) > MAX_OCCURRENCES:
@@ -69,7 +69,7 @@ def _miscounts(session: Session, runs: list[Run]) -> Iterator[str]:
 
 
 def _is_unsettled(session: Session, stretch: Stretch, runs: int) -> bool:
-    if any(point.vague for point in stretch.points):
+    if stretch.first.vague or (stretch.last and stretch.last.vague):
         return True
     if runs == 0:
         return stretch.first.settled is not None
@@ -101,19 +101,17 @@ def _from_one_day(session: Session, first: date, exceptions: Exceptions) -> list
     days = session.days
     if days.until and days.single:
         return []  # 「1月31日まで」 does not say when it begins
+    if not (session.rules or session.length):
+        return [(first, first)]
     is_alone = len(days.stretches) == 1
     if session.overnight and len(days.stretches) == session.length and not days.since:
         return [(first, first)]  # 「9日・10日(1泊2日)」 lists them all
     is_start = days.since or (is_alone and any(rule.every for rule in session.rules))
     if is_start and session.rules and session.count and session.count > 0:
         return [(day, day) for day in counted_series(first, session.count, session.rules, exceptions)]
-    if (
-        (days.since or session.overnight)
-        and session.length
-        and session.length > 0
-        and first.year < date.max.year - 2
-    ):
-        last = first + timedelta(session.length - 1)
+    length = session.length or 0
+    if (days.since or session.overnight) and length > 0 and first.year < date.max.year - 2:
+        last = first + timedelta(length - 1)
         if session.rules:
             return [(day, day) for day in series((first, last), session.rules, exceptions)]
         return [(first, last)]
@@ -133,13 +131,13 @@ def _implied_rule(session: Session, run: Run) -> list[Rule]:
 def _slots_by_item(hours: list[Hours], items: set[int | None]) -> dict[int | None, list[Slot]]:
     """「①9日 ②16日」 with 「①10時 ②14時」 pairs off; the key None holds the slots of any other day."""
     slots: dict[int | None, list[Slot]] = {None: choose_slots(hours)}
-    numbered = {each.item for each in hours} - {None}
-    if len(numbered) > 1 and len(items) > 1 and numbered <= items:
+    numbered = {each.item for each in hours} - {None} if len(items) > 1 else set()
+    if len(numbered) > 1 and numbered <= items:
         slots.update((item, choose_slots([each for each in hours if each.item == item])) for item in numbered)
     return slots
 
 
-def _occurrence(run: Run, slot: Slot, stretch: Stretch) -> Occurrence:
+def occurrence_of(run: Run, slot: Slot, stretch: Stretch) -> Occurrence:
     first, last = run
     opens, closes = slot
     if opens is not None and opens >= DAY and last < date.max:  # 25時 is one o'clock on the next day

@@ -1,7 +1,6 @@
 """The pattern of each kind of token. Every repetition is bounded, so scanning takes linear time."""
 
 import re
-from itertools import groupby
 
 from municipal.reading.dates.numerals import KANJI, SMALL
 from municipal.reading.text.lexicons import Lexicons, any_of
@@ -79,6 +78,18 @@ _MARKS = {
     "close": _CLOSE,
     "stop": r"[。!?\n]",
 }
+# A glance ahead rules out most kinds of token, for a small part of what it costs to try them.
+_GLANCES = {
+    "year": "(?![0-9]{1,3}+[^0-9])",
+    "numeric": r"(?![0-9]{1,4}+[^ \t/.-])",
+    "relative_year": "(?=.年)",
+    "clock": r"(?![0-9]{1,2}+[^ \t時:])",
+    "month": r"(?![0-9]{1,2}+[^ \t月])",
+    "day": r"(?![0-9]{1,2}+[^ \tの日])",
+    "weekday": "(?![0-9])",
+    "rule": f"(?![0-9{re.escape(OPENING)}])",
+    "count": "(?![0-9]{1,2}+[^泊回週日])",
+}
 # The first characters of the tokens whose words are not in the word lists.
 _NUMERAL_STARTS = f"0-9{KANJI}今本来昨去翌同毎例正元【"
 _CALENDAR_STARTS = (
@@ -109,7 +120,7 @@ def token_pattern(lexicons: Lexicons, cues: list[str]) -> re.Pattern[str]:
         "number": r"[0-9]+(?:,[0-9]{3})*",
     }
     wordings = {
-        "cue": rf"(?P<bracketed>{_OPEN})?(?P<word>{_by_initial(cues)})(?(bracketed){_CLOSE})",
+        "cue": rf"(?P<bracketed>{_OPEN})?(?P<word>{any_of(cues)})(?(bracketed){_CLOSE})",
         "vague": rf"(?<=[年度]){any_of(words['season'])}|{any_of(words['undecided'])}",
     }
     families = [
@@ -124,20 +135,11 @@ def token_pattern(lexicons: Lexicons, cues: list[str]) -> re.Pattern[str]:
 
 
 def _named(kinds: dict[str, str]) -> str:
-    return "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
+    return "|".join(f"{_GLANCES.get(kind, '')}(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
 
 
 def _initials(words: list[str]) -> str:
     return re.escape("".join(sorted({word[0] for word in words})))
-
-
-def _by_initial(words: list[str]) -> str:
-    """Any of some hundreds of words, without trying each in turn."""
-    groups = groupby(sorted(words), key=lambda word: word[0])
-    rests = {first: sorted((word[1:] for word in group), key=len, reverse=True) for first, group in groups}
-    return "|".join(
-        f"{re.escape(first)}(?:{'|'.join(map(re.escape, rest))})" for first, rest in rests.items()
-    )
 
 
 def _numeric(era: str) -> str:

@@ -26,6 +26,9 @@ class _Scope:
     spoke_at: int = 0  # where the latest word ended
     last: Role | None = None  # the role of the latest days, to which a time would belong
 
+    def in_brackets(self) -> "_Scope":
+        return _Scope(self.role, self.firm, True, self.supposing, self.spoke_at, self.last)
+
     @property
     def waiting(self) -> bool:
         """A word has spoken, and its date is still to come."""
@@ -55,7 +58,7 @@ class _Reader:
                 self.scope.spoke_at = piece.end
             elif piece.kind == "open":
                 self.outer.append(self.scope)
-                self.scope = replace(self.scope, aside=True)
+                self.scope = self.scope.in_brackets()
             elif piece.kind == "close" and self.outer:
                 self._close(index)
             elif piece.kind in ("stop", "note"):

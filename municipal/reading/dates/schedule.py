@@ -1,23 +1,24 @@
 """All that a text says about when an event takes place."""
 
-from dataclasses import dataclass
 from datetime import date, time
+from typing import NamedTuple
 
 from municipal.reading.dates.changes import mark_breaks, mark_old_days, with_status
 from municipal.reading.dates.expansion import Exceptions, TooManyDays, days_of, names_a_day
 from municipal.reading.dates.occurrences import Found, apply_remark, without, write_out
-from municipal.reading.dates.phrases import Days, Phrase, Piece, Rule, clock_time
-from municipal.reading.dates.sessions import Plan, make_plan
-from municipal.reading.dates.slots import choose_slots
+from municipal.reading.dates.phrases import Days, Phrase, Piece, Rule
+from municipal.reading.dates.sessions import Plan, Session, make_plan
+from municipal.reading.dates.slots import as_times, choose_slots
 from municipal.reading.dates.tokens import Token
 from municipal.reading.dates.vocabulary import Role
 from municipal.records.occurrences import Occurrence, Status
 
+_APPLYING = (Role.DEADLINE, Role.APPLICATION)
+_EXCEPTIONS = (Role.CLOSED, Role.EXCEPT)
 _CONNECTORS = ("", "の", "、", "・", "~")
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
+class Schedule(NamedTuple):
     occurrences: tuple[Occurrence, ...] = ()  # the event's own days, in order
     slots: tuple[tuple[time | None, time | None], ...] = ()  # its hours, even where there is no day
     unsettled: str | None = None  # words such as 8月上旬, which name no day
@@ -42,24 +43,23 @@ def assemble(pieces: list[Piece], text: str, doubts: list[str]) -> Schedule:
     except TooManyDays:
         exceptions, found, own = Exceptions(), Found(unsettled=list(dated)), []
         doubts = [*doubts, "it names too many days to list"]
-    undecided = (p for p in pieces if isinstance(p, Token) and p.kind == "vague" and not own)
+    unsettled = found.unsettled
+    for rule in plan.rules:
+        if rule.every or rule.nths or "曜" in text[rule.start : rule.end]:
+            unsettled.append(rule)
+    if not own:
+        unsettled += [piece for piece in pieces if isinstance(piece, Token) and piece.kind == "vague"]
+    deadlines = list(filter(None, map(_deadline, dated)))
     return Schedule(
-        occurrences=_in_order(own),
-        slots=tuple((clock_time(opens), clock_time(closes)) for opens, closes in choose_slots(plan.hours)),
-        unsettled=_words(
-            [
-                *found.unsettled,
-                *(r for r in plan.rules if r.every or r.nths or "曜" in text[r.start : r.end]),
-                *undecided,
-            ],
-            text,
-        ),
-        deadline=max(filter(None, map(_deadline, dated)), default=None),
-        moved_to=_in_order(found.by_role[Role.MOVED]),
+        occurrences=in_order(own),
+        slots=as_times(choose_slots(plan.hours)),
+        unsettled=_words(unsettled, text) if unsettled else None,
+        deadline=max(deadlines) if deadlines else None,
+        moved_to=in_order(found.by_role[Role.MOVED]),
         excluded=tuple(sorted(exceptions.days)),
         spans=_spans(phrases, text),
-        doubts=tuple(dict.fromkeys([*doubts, *found.doubts])),
-        until=next(filter(None, (_lone_end(session.days) for session in plan.sessions)), None),
+        doubts=tuple(dict.fromkeys(doubts + found.doubts)),
+        until=next(filter(None, map(_lone_end, plan.sessions)), None),
     )
 
 
@@ -79,7 +79,7 @@ def _own_days(plan: Plan, found: Found, exceptions: Exceptions) -> list[Occurren
 def _exceptions(phrases: list[Phrase]) -> Exceptions:
     exceptions = Exceptions()
     for phrase in phrases:
-        is_exception = phrase.role in (Role.CLOSED, Role.EXCEPT)
+        is_exception = phrase.role in _EXCEPTIONS
         if isinstance(phrase, Rule) and phrase.holiday_shift:
             exceptions.holiday_shift = phrase.holiday_shift
         elif isinstance(phrase, Rule) and is_exception:
@@ -95,26 +95,28 @@ def _exceptions(phrases: list[Phrase]) -> Exceptions:
     return exceptions
 
 
-def _words(pieces: list[Piece], text: str) -> str | None:
-    return text[min(piece.start for piece in pieces) : max(piece.end for piece in pieces)] if pieces else None
+def _words(pieces: list[Piece], text: str) -> str:
+    return text[min(piece.start for piece in pieces) : max(piece.end for piece in pieces)]
 
 
 def _deadline(days: Days) -> date | None:
     """The end of an application period; 「12月1日から」 has none."""
+    if days.role not in _APPLYING:
+        return None
     stretch = days.stretches[-1]
     is_end = stretch.last or days.until or (days.role is Role.DEADLINE and not days.since)
-    if days.role in (Role.DEADLINE, Role.APPLICATION) and is_end and names_a_day(stretch.points[-1]):
-        return stretch.points[-1].settled
-    return None
+    last = stretch.last or stretch.first
+    return last.settled if is_end and names_a_day(last) else None
 
 
-def _lone_end(days: Days) -> date | None:
+def _lone_end(session: Session) -> date | None:
+    days = session.days
     return days.single.settled if days.until and days.single else None
 
 
 def _is_real(phrase: Phrase) -> bool:
     """13月5日 is no expression of a date."""
-    if not isinstance(phrase, Days):
+    if not isinstance(phrase, Days) or phrase.stretches[0].first.settled:
         return True
     return any(p.vague or p.settled or p.fiscal for stretch in phrase.stretches for p in stretch.points)
 
@@ -129,7 +131,7 @@ def _spans(phrases: list[Phrase], text: str) -> tuple[tuple[int, int], ...]:
     return tuple(spans)
 
 
-def _in_order(occurrences: list[Occurrence]) -> tuple[Occurrence, ...]:
+def in_order(occurrences: list[Occurrence]) -> tuple[Occurrence, ...]:
     """A day that is mentioned twice counts once, with its hours if either mention has them."""
     if len(occurrences) < 2:
         return tuple(occurrences)

@@ -79,10 +79,13 @@ class _Planner:
     def phrase(self, phrase: Phrase) -> None:
         if phrase.role is Role.CONDITION:
             self._fallback(phrase)
-        elif isinstance(phrase, Days) and (phrase.role is Role.LAST or self._ends_a_period(phrase)):
+        elif isinstance(phrase, Hours):
+            if phrase.role in _OWN_ROLES or phrase.role is Role.LAST:
+                self._hours(phrase)
+        elif isinstance(phrase, Days) and (
+            phrase.role is Role.LAST or (phrase.until and self._ends_a_period(phrase))
+        ):
             self._last_day(phrase)
-        elif isinstance(phrase, Hours) and phrase.role in (*_OWN_ROLES, Role.LAST):
-            self._hours(phrase)
         elif isinstance(phrase, Days) and phrase.role in _OWN_ROLES:
             self._days(phrase)
         elif isinstance(phrase, Rule) and phrase.role in _OWN_ROLES and not phrase.holiday_shift:
@@ -96,7 +99,8 @@ class _Planner:
             self.count, self.position = token, token.end
         elif token.kind == "stop" and self.remark and (self.remark.hours or token.text == "。"):
             self.remark = None
-        self._note_count()
+        if self.count:
+            self._note_count()
 
     def finish(self) -> Plan:
         plan = self.plan
@@ -113,7 +117,7 @@ class _Planner:
     def _ends_a_period(self, days: Days) -> bool:
         """Words may divide a period: 「1月9日の初日から31日まで」."""
         opened = self.plan.sessions[-1].days if self.plan.sessions else None
-        if not (opened and opened.single and days.single and days.until and days.role is Role.EVENT):
+        if not (opened and opened.single and days.single and days.role is Role.EVENT):
             return False
         after_from = self.text.endswith(("から", "より"), 0, days.start)
         leads_here = opened.since or after_from or self.text[days.start] == "~"
@@ -130,15 +134,15 @@ class _Planner:
             opened.stretches[0].last = days.stretches[0].first
 
     def _days(self, days: Days) -> None:
-        runs = [bounds(stretch) for stretch in days.stretches]
-        if days.role is Role.EVENT and self._is_remark(days, runs):
+        runs = list(map(bounds, days.stretches))
+        if self.known and days.role is Role.EVENT and self._is_remark(days, runs):
             self._begin_remark(days)
             return
         if set(runs) <= self.rain_dates and not self.text.startswith(("(", " ", "\n", "、"), days.end):
             return  # 「雨天時は10日に順延。10日も雨天なら…」
         self.remark = None
-        begins_move = days.role is Role.MOVED and any(
-            s.days.role is not Role.MOVED for s in self.waiting[-1:]
+        begins_move = (
+            days.role is Role.MOVED and self.waiting and self.waiting[-1].days.role is not Role.MOVED
         )
         if self.shared or begins_move:
             self.waiting, self.shared = [], []

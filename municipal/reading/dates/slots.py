@@ -1,11 +1,13 @@
 """Choose the event's hours among the times that a text gives."""
 
 from dataclasses import replace
+from datetime import time
 
 from municipal.reading.dates.hours import DAY, closing_after
-from municipal.reading.dates.phrases import Hours
+from municipal.reading.dates.phrases import Hours, clock_time
 from municipal.reading.dates.vocabulary import TimeRole
 
+_LESSER_PURPOSES: dict[TimeRole | None, int] = {TimeRole.MEETING: 1, TimeRole.DOORS: 2}
 _LONGEST_SLOT = DAY * 2 // 3
 
 Slot = tuple[int | None, int | None]  # minutes from midnight
@@ -15,20 +17,26 @@ def choose_slots(times: list[Hours]) -> list[Slot]:
     """開演 beats 集合, which beats 開場 and 受付; and what is said in passing counts only where it is all."""
     if not times:
         return []
+    if len(times) == 1 and times[0].purpose is None and times[0].opens is not None:
+        return [(times[0].opens, times[0].closes)]
     joined = _join_ends([hours for hours in times if hours.purpose is not TimeRole.ASIDE])
     if not joined:
         return []
-    best = min(map(_rank, joined))
+    ranks = list(map(_rank, joined))
+    best = min(ranks)
     slots: list[Slot] = []
-    for hours in joined:
-        if _rank(hours) == best and (not slots or _is_another_slot(hours, slots[-1])):
+    for hours, rank in zip(joined, ranks, strict=True):
+        if rank == best and (not slots or _is_another_slot(hours, slots[-1])):
             slots.append((hours.opens, hours.closes))
     return slots
 
 
+def as_times(slots: list[Slot]) -> tuple[tuple[time | None, time | None], ...]:
+    return tuple([(clock_time(opens), clock_time(closes)) for opens, closes in slots])
+
+
 def _rank(hours: Hours) -> tuple[bool, int, bool]:
-    purpose = {TimeRole.MEETING: 1, TimeRole.DOORS: 2}.get(hours.purpose or TimeRole.START, 0)
-    return hours.opens is None, purpose, hours.aside
+    return hours.opens is None, _LESSER_PURPOSES.get(hours.purpose, 0), hours.aside
 
 
 def _is_another_slot(hours: Hours, previous: Slot) -> bool:

@@ -16,7 +16,7 @@ class Token:
 
 
 END = Token("end", "", -1, -1)
-_FURTHEST_LOOK = 5
+_PADDING = [END] * 5  # as far as a reader looks ahead
 
 
 def tokenise(text: str, pattern: re.Pattern[str]) -> list[Token]:
@@ -26,19 +26,20 @@ def tokenise(text: str, pattern: re.Pattern[str]) -> list[Token]:
         start, end = found.span()
         if start > position:
             _add_text(tokens, text, position, start)
-        token = Token(found.lastgroup or "text", found[0], start, end, found)
+        token = Token(found.lastgroup or "text", text[start:end], start, end, found)
         if len(tokens) > 1 and tokens[-1].text == "\n" and _runs_on(tokens[-2], token, tokens[-3:-2]):
             tokens.pop()
         tokens.append(token)
         position = end
-    _add_text(tokens, text, position, len(text))
+    if position < len(text):
+        _add_text(tokens, text, position, len(text))
     return tokens
 
 
 def _add_text(tokens: list[Token], text: str, start: int, end: int) -> None:
     between = text[start:end]
     if words := between.strip():
-        start += len(between) - len(between.lstrip())
+        start += between.index(words[0])
         tokens.append(Token("text", words, start, start + len(words)))
 
 
@@ -57,7 +58,7 @@ class Cursor:
     """A place in the tokens. Looking past either end gives an "end" token."""
 
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = tokens + [END] * _FURTHEST_LOOK  # a negative index finds these too
+        self.tokens = tokens + _PADDING  # a negative index finds these too
         self.index = 0
 
     def peek(self, ahead: int = 0) -> Token:

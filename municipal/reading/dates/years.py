@@ -3,6 +3,8 @@
 from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from municipal.reading.dates.context import OLDEST_PAGE, DateContext
@@ -10,6 +12,7 @@ from municipal.reading.dates.phrases import MONTH_END, Days, Point
 from municipal.reading.dates.vocabulary import Role
 from municipal.records.occurrences import YearSource
 
+_GUESSED = (YearSource.PAGE_DATE, YearSource.FETCH_DATE, YearSource.WEEKDAY)
 _PAST_WEIGHT = 1.5  # notices look ahead: five months back is as likely as seven ahead
 _DAYS_AHEAD = 366  # further off than this, a notice states the year
 _DAYS_BEHIND_PAGE = 400
@@ -17,6 +20,8 @@ _DAYS_BEHIND_FETCH = 3 * 366  # a page with no date of its own may be years old
 _OUT_OF_ORDER = 2  # months by which a list may step back without entering the next year
 
 Month = tuple[int, int]
+Points = list[tuple[Point, bool]]  # each with whether it ends a range
+_POINT = itemgetter(0)
 
 
 class Previous(NamedTuple):
@@ -34,53 +39,60 @@ def settle(phrases: list[Days], context: DateContext) -> list[str]:
     doubts: list[str] = []
     previous: Previous | None = None
     for phrase in phrases:
-        points = [(p, p is s.last) for s in phrase.stretches for p in s.points if not _is_year(p)]
+        points = _points_of(phrase)
         if not points:
             continue
         in_series = previous is not None and previous.role is phrase.role and not phrase.aside
         wrong = _settle_run(
-            points, previous._replace(in_series=True) if previous and in_series else previous, context
+            points, Previous(*previous[:4], True) if previous and in_series else previous, context
         )
-        if phrase.role is Role.OTHER:  # a birthday says nothing of the event's year
-            continue
-        if phrase.role in (Role.EVENT, Role.MOVED):
+        if wrong and phrase.role in (Role.EVENT, Role.MOVED):
             doubts += wrong
         point = points[0][0]
+        if phrase is phrases[-1] or phrase.role is Role.OTHER:  # a birthday says nothing of the event's year
+            continue
         if point.settled and context.anchor.year - point.settled.year < OLDEST_PAGE:
             last = points[-1][0].settled or point.settled
             previous = Previous(point.settled, last, point.source, phrase.role)
     return doubts
 
 
-def _is_year(point: Point) -> bool:
-    return point.month is None and point.day is None
+def _points_of(days: Days) -> Points:
+    """Those that are more than a year."""
+    points = []
+    for stretch in days.stretches:
+        for point in stretch.points:
+            if point.month is not None or point.day is not None:
+                points.append((point, point is stretch.last))
+    return points
 
 
-def _settle_run(
-    points: list[tuple[Point, bool]], previous: Previous | None, context: DateContext
-) -> list[str]:
+def _settle_run(points: Points, previous: Previous | None, context: DateContext) -> list[str]:
     """Try each month in which the run could begin, likeliest first, for one that suits all that is stated."""
+    weekdays, has_year = 0, False
+    for point, _ in points:
+        weekdays += point.weekday is not None
+        has_year = has_year or point.year is not None
     best: tuple[int, list[date | None], YearSource] | None = None
     for month, source in _beginnings(points, previous, context):
         dates = _unroll(points, month)
-        faults = sum(_faults(point, day) for (point, _), day in zip(points, dates, strict=True))
+        faults = sum(map(_faults, map(_POINT, points), dates))
         if best is None or faults < best[0]:
             best = (faults, dates, source)
-        if not faults or all(point.weekday is None for point, _ in points):
+        if not (faults and weekdays):
             break
     if best is None:
         return []
-    _, dates, source = best
-    pairs = [(point, day) for (point, _), day in zip(points, dates, strict=True)]
-    wrong = [day for point, day in pairs if day and point.weekday not in (None, day.weekday())]
-    if any(point.year is not None for point, _ in pairs):
+    faults, dates, source = best
+    pairs = list(zip(map(_POINT, points), dates, strict=True))
+    wrong = [day for point, day in pairs if day and _faults(point, day)] if faults else []
+    if has_year:
         source = YearSource.STATED
-    elif source in (YearSource.PAGE_DATE, YearSource.FETCH_DATE, YearSource.WEEKDAY):
-        confirmed = sum(point.weekday is not None for point, _ in pairs) > len(wrong)
-        source = YearSource.WEEKDAY if confirmed else YearSource.FETCH_DATE if wrong else source
+    elif source in _GUESSED:
+        source = YearSource.WEEKDAY if weekdays > len(wrong) else YearSource.FETCH_DATE if wrong else source
     for point, day in pairs:
         point.settled, point.source = day, source
-    return [f"the weekday given for {day} does not fit it" for day in wrong]
+    return list(map("the weekday given for {} does not fit it".format, wrong))
 
 
 def _faults(point: Point, day: date | None) -> int:
@@ -90,7 +102,7 @@ def _faults(point: Point, day: date | None) -> int:
 
 
 def _beginnings(
-    points: list[tuple[Point, bool]], previous: Previous | None, context: DateContext
+    points: Points, previous: Previous | None, context: DateContext
 ) -> Iterator[tuple[Month, YearSource]]:
     first = points[0][0]
     if first.month is None:
@@ -104,7 +116,7 @@ def _beginnings(
             yield (year, first.month), source
 
 
-def _stated_year(points: list[tuple[Point, bool]]) -> int | None:
+def _stated_year(points: Points) -> int | None:
     """The year of the first point, counted back from the first that states one: 12月5日~令和9年2月6日."""
     turns, month = 0, points[0][0].month or 0
     for point, ends_range in points:
@@ -153,9 +165,10 @@ def _nearest(years: tuple[int, ...], to: int) -> int:
     return min(years, key=lambda year: abs(year - to), default=to)
 
 
+@lru_cache(maxsize=1024)
 def _nearest_year(month: int, day: int, anchor: date) -> int:
     here = date(anchor.year, month, day)
-    other = here.replace(year=anchor.year + (1 if here < anchor else -1))
+    other = date(anchor.year + (1 if here < anchor else -1), month, day)
     return here.year if _distance(here, anchor) <= _distance(other, anchor) else other.year
 
 
@@ -194,7 +207,7 @@ def _add(month: Month, step: int) -> Month:
     return year, index + 1
 
 
-def _unroll(points: list[tuple[Point, bool]], month: Month) -> list[date | None]:
+def _unroll(points: Points, month: Month) -> list[date | None]:
     """Each point takes what it lacks from the one before, moving forward in time."""
     dates: list[date | None] = []
     day = 0

@@ -16,8 +16,7 @@ from municipal.reading.events.finishing.records import finish
 from municipal.reading.events.layout.sections import Section, read_sections
 from municipal.reading.events.layout.tables import add_tables
 from municipal.reading.events.structured import with_structured
-from municipal.reading.events.words.status import StatusWords
-from municipal.reading.events.words.titles import TitleKind
+from municipal.reading.events.words.titles import NAME_KINDS, TitleKind
 from municipal.reading.text.lexicons import Lexicons
 from municipal.records import Document, Event
 
@@ -25,13 +24,10 @@ from municipal.records import Document, Event
 def extract_events(
     document: Document, fetched: date, page_date: date | None, lexicons: Lexicons
 ) -> list[Event]:
-    calls_off = lexicons.derive(StatusWords).status.search
-    texts = [document.title, *(segment.folded for segment in document.segments)]
-    if not any(mentions_date(text) or calls_off(text) for text in texts) and not any(
-        s.cell for s in document.segments
-    ):
-        return with_structured([], document, lexicons)
     reading = Reading(document, DateContext(fetched, page_date), lexicons)
+    has_tables = any(segment.cell for segment in document.segments)  # a cell may give a day as a bare number
+    if not (has_tables or reading.speaks_of_calling_off or mentions_date(reading.text)):
+        return with_structured([], document, lexicons)
     root = read_sections(document, lexicons)
     add_tables(root, lexicons)
     if sum(bool(section.facts) for section in root.all()) > limits.MAX_RECORDS:
@@ -46,15 +42,14 @@ def extract_events(
 
 def _called_off_without_a_day(root: Section, reading: Reading) -> list[Event]:
     """A page may be cut down to 「中止になりました」; what was stored from it must still be cancelled."""
-    title = reading.title(root)
-    if not title or title.kind not in (TitleKind.EVENT, TitleKind.PLAIN) or reading.topic(title.name):
+    title = reading.title(root) if reading.speaks_of_calling_off else None
+    if not title or title.kind not in NAME_KINDS or reading.topic(title.name):
         return []
     draft = Draft(root, Basis.BARE)
     notices = find_notices(root, {draft: title}, reading)
     apply_notices([pair for pair in notices if not pair[0].schedule.moved_to], {draft: title})
-    said = draft.status_quote
-    if said is None or not (
-        title.kind is TitleKind.EVENT or "イベント" in said.words or "開催" in said.words
-    ):
+    if draft.status_quote is None:
         return []
-    return finish({draft: title}, reading)
+    said = draft.status_quote.words
+    is_about_an_event = title.kind is TitleKind.EVENT or "イベント" in said or "開催" in said
+    return finish({draft: title}, reading) if is_about_an_event else []

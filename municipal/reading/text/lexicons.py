@@ -1,6 +1,7 @@
 """Word lists: the bundled ones, a region's additions, and folders of the user's own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -60,16 +61,37 @@ class Lexicons:
 
     def derive(self, make: Callable[["Lexicons"], T]) -> T:
         """`make(self)`, computed once: for patterns and tables built from the lists."""
-        if make not in self._made:
-            self._made[make] = make(self)
-        made: T = self._made[make]
+        made: T | None = self._made.get(make)
+        if made is None:
+            made = self._made[make] = make(self)
         return made
 
 
-def any_of(words: Iterable[str]) -> str:
-    """A pattern without capturing groups for any of the words, the longest first."""
-    ordered = sorted(set(words), key=lambda word: (-len(word), word))
-    return f"(?:{'|'.join(map(re.escape, ordered)) or _NEVER})"
+def any_of(words: Iterable[str], gap: str = "") -> str:
+    """A pattern without capturing groups for any of the words, the longest first.
+
+    `gap` is a pattern for what may stand between the letters of a word.
+    """
+    rests: dict[str, list[str]] = defaultdict(list)
+    for word in sorted(set(words), key=lambda word: (-len(word), word)):
+        # `re` tries alternatives one by one, so words share their first letter. Latin ones have two cases.
+        shared = len(word) if word[:1].isascii() else 1
+        first = gap.join(map(re.escape, word[:shared]))
+        rests[first].append("".join(gap + re.escape(letter) for letter in word[shared:]))
+    branches = (f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
+    return f"(?:{'|'.join(branches) or _NEVER})"
+
+
+class Endings:
+    """Words that a text may end in. `str.endswith` alone would try each of some hundreds."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_last_letter: dict[str, tuple[str, ...]] = {}
+        for word in words:
+            self._by_last_letter[word[-1]] = (*self._by_last_letter.get(word[-1], ()), word)
+
+    def end(self, text: str) -> bool:
+        return text.endswith(self._by_last_letter.get(text[-1:], ()))
 
 
 def load_lexicons(city: str | None = None, folders: Iterable[str | Path] = ()) -> Lexicons:

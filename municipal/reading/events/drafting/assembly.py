@@ -1,7 +1,5 @@
 """Drafts from the whole tree, section by section from the leaves up."""
 
-from datetime import date
-
 from municipal.reading.events.drafting.drafts import Basis, Draft
 from municipal.reading.events.drafting.inheriting import gather_strays, inherit
 from municipal.reading.events.drafting.labelled import drafts_from_facts
@@ -14,8 +12,10 @@ from municipal.reading.events.words.titles import TitleKind
 
 def collect_drafts(root: Section, reading: Reading) -> list[Draft]:
     drafts = [draft for draft in _collect(root, reading) if draft.occurrences or draft.unsettled]
-    labelled = {day for draft in drafts if draft.basis is Basis.LABEL for day in draft.days()}
-    drafts = [draft for draft in drafts if not _only_introduces(draft, labelled)]
+    if vague := [draft for draft in drafts if _may_only_introduce(draft)]:
+        labelled = {day for draft in drafts if draft.basis is Basis.LABEL for day in draft.days()}
+        introductions = {draft for draft in vague if draft.days() <= labelled}
+        drafts = [draft for draft in drafts if draft not in introductions]
     for draft in drafts:
         inherit(draft, reading)
     if len({draft.section for draft in drafts}) == 1:
@@ -23,23 +23,26 @@ def collect_drafts(root: Section, reading: Reading) -> list[Draft]:
     return drafts
 
 
-def _only_introduces(draft: Draft, labelled: set[date]) -> bool:
-    """「13日に講演と演奏を行います」 leads up to the labelled facts of that day."""
-    is_vague = draft.own_title and not (draft.own_title.stands_out or draft.venue or draft.has_time)
-    return bool(
-        draft.basis is Basis.SENTENCE and is_vague and not draft.is_called_off and draft.days() <= labelled
-    )
+def _may_only_introduce(draft: Draft) -> bool:
+    """「13日に講演と演奏を行います」 may lead up to the labelled facts of that day."""
+    if not draft.own_title or draft.basis is not Basis.SENTENCE:
+        return False
+    return not (draft.own_title.stands_out or draft.venue or draft.has_time or draft.is_called_off)
 
 
 def _collect(section: Section, reading: Reading) -> list[Draft]:
-    below = [draft for child in section.children for draft in _collect(child, reading)]
-    own = drafts_from_facts(section, section.facts, reading) if section.facts else []
+    below: list[Draft] = []
+    for child in section.children:
+        below += _collect(child, reading)
+    own = drafts_from_facts(section, section.given, reading) if section.facts else []
     loose = unlabelled_drafts(section, reading)
-    if not any(draft.occurrences for draft in own):
+    if not (own or loose):
+        return below
+    if loose and not any(draft.occurrences for draft in own):
         own = _best_unlabelled(own, loose, section, reading)
         taken = set(own)
         below = [draft for draft in loose if draft.own_title and draft not in taken] + below
-    else:
+    elif loose:
         below = [draft for draft in loose if _stands_apart(draft)] + below
     dated = [draft for draft in own if draft.occurrences]
     if not dated:

@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from enum import IntEnum
+from operator import attrgetter
 
 from municipal.reading.dates import Schedule
 from municipal.reading.events.layout.sections import Section, Text
@@ -11,6 +12,8 @@ from municipal.reading.events.words.titles import Title
 from municipal.reading.events.words.venues import Venue
 from municipal.records import Occurrence, Status, YearSource
 
+_START_TIME = attrgetter("start_time")
+_MAX_SLOTS = 12
 _MAX_DAYS_EARLIER = 31
 _MAX_DAYS_COMPARED = 400  # of a period; enough to tell any two schedules apart
 
@@ -65,12 +68,13 @@ class Draft:
         )
 
     def give_times(self, slots: list[Slot]) -> None:
-        self.occurrences = with_slots(self.occurrences, slots)
-        self.slots = self.slots or slots
+        if slots:
+            self.occurrences = with_slots(self.occurrences, slots)
+            self.slots = self.slots or slots
 
     @property
     def has_time(self) -> bool:
-        return any(o.start_time for o in self.occurrences)
+        return any(map(_START_TIME, self.occurrences))
 
     @property
     def is_called_off(self) -> bool:
@@ -108,8 +112,11 @@ def _after(old: Occurrence, new: Occurrence) -> Occurrence:
 def days_of(occurrences: list[Occurrence] | tuple[Occurrence, ...]) -> set[date]:
     days: set[date] = set()
     for o in occurrences:
+        if o.end_date is None:
+            days.add(o.start_date)
+            continue
         first = o.start_date.toordinal()
-        last = min(o.last_date.toordinal(), first + _MAX_DAYS_COMPARED)
+        last = min(o.end_date.toordinal(), first + _MAX_DAYS_COMPARED)
         days.update(map(date.fromordinal, range(first, last + 1)))
     return days
 
@@ -122,10 +129,11 @@ def with_slots(occurrences: list[Occurrence], slots: list[Slot]) -> list[Occurre
     """Each occurrence that has no time, once for each slot."""
     if not slots:
         return occurrences
-    return [
-        timed
-        for o in occurrences
-        for timed in (
-            [o] if o.start_time else [dataclasses.replace(o, start_time=s, end_time=e) for s, e in slots[:12]]
-        )
-    ]
+    timed = []
+    for o in occurrences:
+        timed += [o] if o.start_time else [at_hours(o, *slot) for slot in slots[:_MAX_SLOTS]]
+    return timed
+
+
+def at_hours(o: Occurrence, start: time | None, end: time | None) -> Occurrence:
+    return Occurrence(o.start_date, o.end_date, start, end, o.kind, o.status, o.year_source)

@@ -11,25 +11,30 @@ from municipal.reading.events.layout.lines import starts_with_time
 from municipal.reading.events.layout.sections import Fact, Section
 from municipal.reading.events.words.labels import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
 from municipal.reading.events.words.phrases import ProseWords
-from municipal.reading.events.words.venues import Venue
-from municipal.reading.events.words.vocabulary import BRACKETED
+from municipal.reading.events.words.venues import Venue, is_place
+from municipal.reading.events.words.vocabulary import BRACKETED, without_mark
 
+_MAY_GIVE_HOURS = TIME_FIELDS | {Field.WHEN, Field.VENUE}
+_OTHER_HOURS = re.compile("申|受付|場合")
+_STRAYS = PLACE_FIELDS | {Field.TIME}
 _SETTING_OUT = re.compile("に集合|を出発")
 
 
 def inherit(draft: Draft, reading: Reading) -> None:
-    for section in draft.section.lineage():
-        if not draft.venue:
+    needs_hours = bool(draft.occurrences) and not draft.has_time
+    for section in draft.section.lineage:
+        if not draft.venue and section.facts:
             draft.venue = _venue_of(section, reading)
-        if draft.occurrences and not draft.has_time:
-            draft.give_times(_hours_of(section, draft, reading))
+        if needs_hours and (hours := _hours_of(section, draft, reading)):
+            draft.give_times(hours)
+            needs_hours = False
 
 
 def gather_strays(drafts: list[Draft], root: Section, reading: Reading) -> None:
     """On a page of one event, its only 場所 or 時間 is the event's, wherever the hierarchy hung it."""
     if all(draft.venue and draft.has_time for draft in drafts):
         return
-    sections = [s for s in root.all() if not s.find(*DAY_FIELDS) and not _is_off_topic(s, reading)]
+    sections = [section for section in root.all() if _may_hold_strays(section, reading)]
     venues = [venue for section in sections if (venue := _venue_of(section, reading))]
     # 神楽宿 is no label that we know, but a place is all that stands under it.
     venues = venues or [
@@ -44,13 +49,16 @@ def gather_strays(drafts: list[Draft], root: Section, reading: Reading) -> None:
             draft.give_times(slots_of(hours[0][0].text, hours[0][1], reading))
 
 
-def _is_off_topic(section: Section, reading: Reading) -> bool:
-    titles = map(reading.title, section.lineage()[:-1])
-    return any(title and reading.topic(title.text) for title in titles)
+def _may_hold_strays(section: Section, reading: Reading) -> bool:
+    """It has a place or hours but no days, and no heading under the page's title changes the subject."""
+    has_place = len(section.loose) == 1 and is_place(without_mark(section.loose[0].text), reading.lexicons)
+    if not (has_place or section.given.of_any(_STRAYS)) or section.given.of_any(DAY_FIELDS):
+        return False
+    return not any(title and reading.topic(title.text) for title in map(reading.title, section.lineage[:-1]))
 
 
 def _venue_of(section: Section, reading: Reading) -> Venue | None:
-    facts = section.find(Field.VENUE) or section.find(*PLACE_FIELDS)
+    facts = section.find(Field.VENUE) or section.given.of_any(PLACE_FIELDS)
     venues = read_venues(facts[0].values, reading) if len(facts) == 1 else []
     return venues[0] if venues else None
 
@@ -66,24 +74,12 @@ def _lines_for(draft: Draft, fact: Fact, reading: Reading) -> str:
 
 def _hours_of(section: Section, draft: Draft, reading: Reading) -> list[Slot]:
     if section is not draft.section:
-        for fact in section.find(*TIME_FIELDS, Field.WHEN, Field.VENUE):
+        for fact in section.given.of_any(_MAY_GIVE_HOURS):
             if slots := slots_of(_lines_for(draft, fact, reading), section, reading):
                 return slots
-    if section is not draft.section and not (
-        draft.section.in_table and section in draft.section.lineage()[:4]
-    ):
+    if section is not draft.section and not (draft.section.in_table and section in draft.section.lineage[:4]):
         return []
-    hold = reading.lexicons.derive(ProseWords).hold
-    texts = [
-        line.text
-        for line in section.loose[:8]
-        if (
-            "時" in line.text
-            and (hold.search(line.text) or _SETTING_OUT.search(line.text))
-            and not re.search("申|受付|場合", line.text)
-        )
-        or starts_with_time(BRACKETED.sub("", line.text))
-    ]
+    texts = [line.text for line in section.loose[:8] if _tells_the_hour(line.text, reading)]
     texts += [
         value.words
         for fact in section.find(Field.CONTENT)
@@ -91,3 +87,10 @@ def _hours_of(section: Section, draft: Draft, reading: Reading) -> list[Slot]:
         if starts_with_time(value.words)
     ]
     return next((slots[:1] for text in texts if (slots := slots_of(text, section, reading))), [])
+
+
+def _tells_the_hour(text: str, reading: Reading) -> bool:
+    is_announced = "時" in text and (
+        reading.lexicons.derive(ProseWords).hold.search(text) or _SETTING_OUT.search(text)
+    )
+    return bool(is_announced and not _OTHER_HOURS.search(text)) or starts_with_time(BRACKETED.sub("", text))

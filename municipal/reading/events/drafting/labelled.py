@@ -4,13 +4,19 @@ import dataclasses
 import re
 from datetime import date
 
-from municipal.reading.dates import mentions_date
 from municipal.reading.events.drafting.drafts import Basis, Draft, Slot, days_of, slots_in
+from municipal.reading.events.drafting.meetings import meetings_among
 from municipal.reading.events.drafting.placing import read_venues, split_by_number, split_by_venue
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.lines import starts_with_day
-from municipal.reading.events.layout.sections import Fact, Section, Text
-from municipal.reading.events.words.labels import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field, Label
+from municipal.reading.events.layout.sections import Fact, Facts, Section, Text, joined
+from municipal.reading.events.words.labels import (
+    CHANGE_FIELDS,
+    CORE_FIELDS,
+    PLACE_FIELDS,
+    Field,
+    Label,
+)
 from municipal.reading.events.words.status import marked_status
 from municipal.reading.events.words.titles import read_title
 from municipal.reading.events.words.venues import is_place
@@ -20,106 +26,61 @@ from municipal.records import Kind, Status
 _MONTH_RANGE = re.compile(
     r"(?:(?:令和)?\d{1,4}年)?\d{1,2}月?(?:~|から)(?:(?:令和)?\d{1,4}年)?\d{1,2}月(?!\d)"
 )
+_PROSE = re.compile("[ぁ-ん※]")
+_DAY = re.compile(r"\d ?[日/]")
 _ON_WEEKDAYS = re.compile("[の週].曜")
 _OTHER_DAY_LABELS = {Field.PERIOD: Basis.PERIOD, Field.TIME: Basis.BARE, Field.MEETING_POINT: Basis.BARE}
 
 
 def drafts_from_facts(
-    section: Section, facts: list[Fact], reading: Reading, basis: Basis = Basis.LABEL
+    section: Section, facts: Facts, reading: Reading, basis: Basis = Basis.LABEL
 ) -> list[Draft]:
-    runs = _runs(_without_posting_date([fact for fact in facts if fact.values]))
-    shared = _given_once(runs) if len(runs) > 1 else {}
+    if facts.by_field.keys().isdisjoint(CORE_FIELDS):
+        return []
     has_many_names = len(section.find(Field.NAME)) > 1
     drafts = []
-    for run in runs:
-        borrowed = [fact for fields, facts in shared.items() if not _of(run, *fields) for fact in facts]
-        found = _read_run(section, run + borrowed, reading, basis)
-        if has_many_names and (names := _of(run, Field.NAME)):
+    for run in meetings_among(facts):
+        found = _read_run(section, run, reading, basis)
+        if has_many_names and (names := run.of(Field.NAME)):
             for draft in found:
                 draft.own_title = read_title(*names[0].values[0], reading.lexicons)
         drafts += found
     return drafts
 
 
-def _without_posting_date(facts: list[Fact]) -> list[Fact]:
-    """Beside 日時, a label "Date" is a blog's stamp."""
-    days = _of(facts, *DAY_FIELDS)
-    stamps = {fact for fact in days if fact.label.word.isascii() and fact.label.word}
-    return [fact for fact in facts if fact not in stamps] if len(stamps) < len(days) else facts
-
-
-def _given_once(runs: list[list[Fact]]) -> dict[frozenset[Field], list[Fact]]:
-    """A time or venue given once, among several dates, is for them all."""
-    shared = {}
-    for fields in (TIME_FIELDS, PLACE_FIELDS):
-        given = [facts for run in runs if (facts := _of(run, *fields))]
-        if len(given) == 1:
-            shared[fields] = given[0]
-    return shared
-
-
-def _of(facts: list[Fact], *fields: Field) -> list[Fact]:
-    return [fact for fact in facts if fact.label.field in fields]
-
-
-def _runs(facts: list[Fact]) -> list[list[Fact]]:
-    """Facts cut into one run for each meeting, where 日時 and 場所 come round again."""
-    runs: list[list[Fact]] = [[]]
-    seen: set[Field] = set()
-    for fact in facts:
-        is_whole = Field.WHEN in seen and bool(seen & {Field.VENUE, Field.NAME, Field.TIME})
-        repeats = fact.field in seen and fact.field in (Field.WHEN, Field.VENUE, Field.NAME)
-        if is_whole and repeats and (fact.field is not Field.WHEN or mentions_date(fact.text)):
-            runs.append([])
-            seen = set()
-        runs[-1].append(fact)
-        if fact.field is not Field.WHEN or mentions_date(fact.text):
-            seen.add(fact.field)
-    return _completed(runs)
-
-
-def _completed(runs: list[list[Fact]]) -> list[list[Fact]]:
-    """A run without days is a meeting, on the days before it, only if it has a venue and hours."""
-    whole = runs[:1]
-    for run in runs[1:]:
-        if _of(run, *DAY_FIELDS):
-            whole.append(run)
-        elif _of(run, Field.VENUE) and _of(run, *TIME_FIELDS):
-            if any(re.search(r"\d", fact.text) for fact in _of(run, *TIME_FIELDS)):
-                whole.append(_of(whole[-1], *DAY_FIELDS) + run)
-        else:
-            whole[-1] = whole[-1] + run
-    return whole
-
-
-def _read_run(section: Section, run: list[Fact], reading: Reading, basis: Basis) -> list[Draft]:
-    if not _of(run, *PLACE_FIELDS) and section.in_table:
-        run = [_as_days_with_place(fact, run, reading) for fact in run]
+def _read_run(section: Section, run: Facts, reading: Reading, basis: Basis) -> list[Draft]:
+    if section.in_table and not run.of_any(PLACE_FIELDS) and run.of(Field.TIME):
+        run = Facts(_as_days_with_place(fact, run, reading) for fact in run)
     draft = _dated(section, run, reading, basis)
-    venue_lines = _values(run, Field.VENUE) or _values(run, Field.MEETING_POINT)
-    time_text = "\n".join(_labelled_text(fact) for fact in _of(run, Field.TIME) or _of(run, Field.RECEPTION))
-    time_text = time_text or "\n".join(
-        fact.text for fact in _of(run, *PLACE_FIELDS) if HOUR.search(fact.text)
-    )
+    meeting_points = run.values(Field.MEETING_POINT)
+    venue_lines, time_text = run.values(Field.VENUE) or meeting_points, _time_text(run)
     if not (draft.when or venue_lines or time_text):
         return []
-    venues = read_venues(venue_lines, reading) or read_venues(_values(run, Field.MEETING_POINT), reading)
+    venues = read_venues(venue_lines, reading) or read_venues(meeting_points, reading)
     draft.venue = venues[0] if venues else None
-    drafts = (
-        split_by_number(draft, time_text, venue_lines, reading)
-        or split_by_venue(draft, venue_lines, reading)
-        or [draft, *(dataclasses.replace(draft.copy(), venue=venue) for venue in venues[1:])]
+    drafts = split_by_number(draft, time_text, venue_lines, reading) or split_by_venue(
+        draft, venue_lines, reading
     )
+    if not drafts:
+        drafts = [draft]
+        for venue in venues[1:]:
+            drafts.append(dataclasses.replace(draft.copy(), venue=venue))
     for each in drafts:
         _give_times(each, time_text, reading)
     return drafts
 
 
-def _as_days_with_place(fact: Fact, run: list[Fact], reading: Reading) -> Fact:
+def _time_text(run: Facts) -> str:
+    if times := run.of(Field.TIME) or run.of(Field.RECEPTION):
+        return "\n".join(map(_labelled_text, times))
+    return "\n".join([text for fact in run.of_any(PLACE_FIELDS) if HOUR.search(text := fact.text)])
+
+
+def _as_days_with_place(fact: Fact, run: Facts, reading: Reading) -> Fact:
     """A cell of hours that also names a hall, read with its row's days."""
     if fact.field is not Field.TIME or not is_place(fact.text.rpartition(" ")[2], reading.lexicons):
         return fact
-    days = _values(run, Field.WHEN)
+    days = run.values(Field.WHEN)
     return Fact(
         Label(Field.WHEN, ""),
         [Text(f"{day.words} {hours.words}", day.segment) for day in days[:1] for hours in fact.values],
@@ -132,20 +93,22 @@ def _labelled_text(fact: Fact) -> str:
     return f"{word} {fact.text}" if len(word) == 2 and word.startswith("開") else fact.text
 
 
-def _dated(section: Section, run: list[Fact], reading: Reading, basis: Basis) -> Draft:
-    when, struck = _apart_from_struck(_values(run, Field.WHEN), reading)
+def _dated(section: Section, run: Facts, reading: Reading, basis: Basis) -> Draft:
+    when, struck = _apart_from_struck(run.values(Field.WHEN), reading)
     draft = _scheduled(section, when, reading, basis)
     _narrow_to_listed_days(draft, reading)
     for field, weaker in _OTHER_DAY_LABELS.items():
-        more = [] if draft.occurrences else _values(run, field)
+        if draft.occurrences:
+            break
+        more = run.values(field)
         if more and (field is Field.PERIOD or starts_with_day(more[0].words)):
             draft = _scheduled(section, more + when, reading, basis if when else min(basis, weaker))
     if draft.unsettled and not draft.occurrences and (bounds := _bounds_above(section, reading)):
         bounded = _scheduled(section, [bounds, *when], reading, basis)
         draft = bounded if bounded.occurrences and not any(o.end_date for o in bounded.occurrences) else draft
-    old, new = struck + _values(run, Field.OLD_WHEN), _values(run, Field.NEW_WHEN)
-    if not (old or new):
+    if not (struck or run.of_any(CHANGE_FIELDS)):
         return draft
+    old, new = struck + run.values(Field.OLD_WHEN), run.values(Field.NEW_WHEN)
     return _moved(draft, _scheduled(section, old, reading, basis), _scheduled(section, new, reading, basis))
 
 
@@ -153,16 +116,12 @@ def _narrow_to_listed_days(draft: Draft, reading: Reading) -> None:
     """Under 1月~3月の火曜日, a list of some of those Tuesdays is the schedule."""
     if len(draft.when) < 2 or not _ON_WEEKDAYS.search(draft.when[0].words) or draft.is_called_off:
         return
-    rest = "\n".join(text.words for text in draft.when[1:])
+    rest = joined(draft.when[1:])
     listed = {(day.month, day.day) for day in days_of(reading.schedule(rest, draft.section).occurrences)}
     kept = [o for o in draft.occurrences if (o.start_date.month, o.start_date.day) in listed]
-    if len(listed) > 1 and kept and not re.search("[ぁ-ん※]", rest):
+    if len(listed) > 1 and kept and not _PROSE.search(rest):
         rule = days_of(reading.schedule(draft.when[0].words, draft.section).occurrences)
         draft.occurrences = kept if days_of(kept) < rule else draft.occurrences
-
-
-def _values(facts: list[Fact], field: Field) -> list[Text]:
-    return [value for fact in facts if fact.label.field is field for value in fact.values]
 
 
 def _moved(draft: Draft, old: Draft, new: Draft) -> Draft:
@@ -181,7 +140,7 @@ def _moved(draft: Draft, old: Draft, new: Draft) -> Draft:
 
 def _bounds_above(section: Section, reading: Reading) -> Text | None:
     """The months or period, given higher up, within which a weekly or monthly rule holds."""
-    for above in section.lineage():
+    for above in section.lineage:
         if above is not section and (periods := above.find(Field.PERIOD)):
             return periods[0].values[0]
         if above.head and (months := _MONTH_RANGE.search(above.head.words)):
@@ -191,21 +150,21 @@ def _bounds_above(section: Section, reading: Reading) -> Text | None:
 
 def _scheduled(section: Section, when: list[Text], reading: Reading, basis: Basis) -> Draft:
     draft = Draft(section, basis, when)
-    return draft.take(reading.schedule("\n".join(text.words for text in when), section)) if when else draft
+    return draft.take(reading.schedule(joined(when), section)) if when else draft
 
 
 def _apart_from_struck(when: list[Text], reading: Reading) -> tuple[list[Text], list[Text]]:
     """Dates that are struck out are old ones, if others stand beside them."""
+    if not reading.struck:
+        return when, []
     kept, struck = [], []
     for words, segment in when:
-        for piece in reading.document.segments[segment].layout.struck if segment is not None else ():
+        for piece in reading.struck.get(segment, ()):
             if piece in words and marked_status(words, reading.lexicons) is not Status.CANCELLED:
                 struck.append(Text(piece, segment))
                 words = words.replace(piece, " ", 1).strip(" →⇒")
         kept.append(Text(words, segment))
-    return (
-        (kept, struck) if struck and any(re.search(r"\d ?[日/]", text.words) for text in kept) else (when, [])
-    )
+    return (kept, struck) if struck and any(_DAY.search(text.words) for text in kept) else (when, [])
 
 
 def _give_times(draft: Draft, time_text: str, reading: Reading) -> None:
@@ -214,7 +173,7 @@ def _give_times(draft: Draft, time_text: str, reading: Reading) -> None:
         own_days = schedule.occurrences and days_of(schedule.occurrences) == draft.days()
         if own_days and all(o.start_time for o in schedule.occurrences):
             draft.occurrences = list(schedule.occurrences)
-        draft.give_times(slots_of(time_text, draft.section, reading))
+        draft.give_times(slots_in(schedule))
     draft.give_times(draft.slots[:1])
     head = draft.section.head
     if draft.section.in_table and head and "~" in head.words and len(draft.occurrences) == 1:

@@ -1,10 +1,9 @@
 """Days under other days: the meetings of a course, the programme of a festival, or events of their own."""
 
-import dataclasses
 from collections.abc import Callable
 from datetime import date
 
-from municipal.reading.events.drafting.drafts import Basis, Draft, with_slots
+from municipal.reading.events.drafting.drafts import Basis, Draft, at_hours, with_slots
 from municipal.reading.events.drafting.reading import Reading, names_below
 from municipal.reading.events.layout.sections import Section
 from municipal.reading.events.words.titles import NAMING_KINDS, TitleKind
@@ -125,7 +124,7 @@ def _is_one_event(section: Section, draft: Draft, reading: Reading) -> bool:
 def _under_a_date(
     section: Section, own: list[Draft], undated: list[Draft], dated: list[Draft], reading: Reading
 ) -> list[Draft]:
-    titles = map(reading.title, section.lineage()[1:])
+    titles = map(reading.title, section.lineage[1:])
     above = next((title for title in titles if title and title.kind is not TitleKind.SESSION), None)
     if above and above.kind is TitleKind.EVENT and not any(draft.basis is Basis.LABEL for draft in dated):
         _learn_from_programme(own, undated + dated, section, reading)
@@ -138,9 +137,7 @@ def _under_a_date(
 
 def _on_days_of(dated: Draft, undated: list[Draft]) -> list[Draft]:
     """Give the days of one draft to others, which keep any hours of their own."""
-    untimed = list(
-        dict.fromkeys(dataclasses.replace(o, start_time=None, end_time=None) for o in dated.occurrences)
-    )
+    untimed = list(dict.fromkeys(at_hours(o, None, None) for o in dated.occurrences))
     for draft in undated:
         draft.occurrences = with_slots(untimed, draft.slots) if draft.slots else list(dated.occurrences)
         draft.when, draft.basis = dated.when, dated.basis
@@ -167,7 +164,7 @@ def _learn_from_programme(own: list[Draft], parts: list[Draft], section: Section
                 [(first[0], max(ends, default=None) if first[1] else None)] if is_one_programme else slots
             )
         if places and not draft.venue and not _is_long(draft) and not _venue_rows(parts, section, reading):
-            draft.venue = dataclasses.replace(places[0], stated=False)
+            draft.venue = places[0]._replace(stated=False)
 
 
 def _is_long(draft: Draft) -> bool:

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 
-from municipal.reading.dates import Schedule, mentions_date
+from municipal.reading.dates import Schedule, mentions_day
 from municipal.reading.events.drafting.drafts import Basis, Draft
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.lines import Line
@@ -35,7 +35,7 @@ _PAST_TENSE = re.compile("(?<!なり)(?<!とし)(?<!にし)(?<!決定し)(?<!決
 
 
 def drafts_from_prose(line: Line, section: Section, reading: Reading) -> list[Draft]:
-    dated = filter(mentions_date, sentences(line.text))
+    dated = filter(mentions_day, sentences(line.text))
     return [draft for sentence in dated for draft in _from_sentence(sentence, line.index, section, reading)]
 
 
@@ -58,7 +58,7 @@ def _from_sentence(sentence: str, segment: int, section: Section, reading: Readi
     draft.venue = venue_in_sentence(rest, segment, lexicons)
     if name := name_in_sentence(without_mark(rest.lstrip("※")), lexicons):
         title = read_title(name, segment, lexicons)
-        draft.own_title = dataclasses.replace(title, stands_out=name.endswith(("」", "』")))
+        draft.own_title = title._replace(stands_out=name.endswith(("」", "』")))
     elif not status and _holds_something_else(rest, reading):
         return []
     if status and not schedule.moved_to and all(o.status is Status.SCHEDULED for o in draft.occurrences):
@@ -81,7 +81,7 @@ def _holds_something_else(sentence: str, reading: Reading) -> bool:
         return False
     thing = without_brackets(sentence[: held.start()])[-12:]
     return not (
-        last_event_word(thing, reading.lexicons) or re.search("(?:イベント|催し|行事|事業|」)$", thing)
+        last_event_word(thing, reading.lexicons) or thing.endswith(("イベント", "催し", "行事", "事業", "」"))
     )
 
 

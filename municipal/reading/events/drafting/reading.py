@@ -1,14 +1,13 @@
 """What the readers of one page share."""
 
-import dataclasses
 from datetime import date
-from functools import cache, partial
 
 from municipal.reading.dates import DateContext, Schedule, read_schedule
 from municipal.reading.events.drafting.drafts import Draft
 from municipal.reading.events.layout.sections import Section
 from municipal.reading.events.words.labels import Field
-from municipal.reading.events.words.titles import Title, TitleKind, read_title
+from municipal.reading.events.words.status import StatusWords
+from municipal.reading.events.words.titles import NAME_KINDS, Title, TitleKind, read_title
 from municipal.reading.events.words.topics import not_event_topic
 from municipal.reading.events.words.venues import is_place
 from municipal.reading.text.lexicons import Lexicons
@@ -22,33 +21,54 @@ class Reading:
 
     def __init__(self, document: Document, context: DateContext, lexicons: Lexicons) -> None:
         self.document, self.base, self.lexicons = document, context, lexicons
+        self.text = "\n".join([document.title, *[segment.folded for segment in document.segments]])
+        # Letters may be spaced out, as in 中 止.
+        self.speaks_of_calling_off = bool(
+            lexicons.derive(StatusWords).status.search(self.text.replace(" ", ""))
+        )
+        self.struck: dict[int | None, tuple[str, ...]] = {
+            index: segment.layout.struck
+            for index, segment in enumerate(document.segments)
+            if segment.layout.struck
+        }
         self._titles: dict[Section, Title | None] = {}
+        self._titles_above: dict[Section, list[Title]] = {}
         self._contexts: dict[Section, DateContext] = {}
-        self.topic = cache(partial(not_event_topic, lexicons=lexicons))
-        self._schedules: dict[tuple[str, DateContext], Schedule] = {}
+        self._schedules: dict[tuple[str, int], Schedule] = {}
 
     @property
     def written(self) -> date:
         """When the page was written, as well as can be told."""
         return self.base.page_date or self.base.reference
 
+    def topic(self, title: str) -> str | None:
+        return not_event_topic(title, self.lexicons)
+
     def title(self, section: Section) -> Title | None:
         if section not in self._titles:
-            names = section.find(Field.NAME)
-            is_named = (
-                len(names) == 1 and "①" not in names[0].text and not is_place(names[0].text, self.lexicons)
-            )
-            head = names[0].values[0] if is_named else section.head
-            title = head and read_title(head.words, head.segment, self.lexicons, url=section.url)
-            if title and title.kind is TitleKind.PLACE and self._stands_among_names(section):
-                title = dataclasses.replace(title, kind=TitleKind.PLAIN, place=None)
-            stands_out = section.stands_out or head is not section.head
-            self._titles[section] = (
-                dataclasses.replace(title, is_topic=section.is_topic, stands_out=stands_out)
-                if title
-                else None
-            )
+            self._titles[section] = self._read_title(section)
         return self._titles[section]
+
+    def titles(self, section: Section) -> list[Title]:
+        """Its title and those above it, innermost first."""
+        if section not in self._titles_above:
+            title, above = self.title(section), self.titles(section.parent) if section.parent else []
+            self._titles_above[section] = [title, *above] if title else above
+        return self._titles_above[section]
+
+    def _read_title(self, section: Section) -> Title | None:
+        names = section.find(Field.NAME)
+        is_named = len(names) == 1 and "①" not in names[0].text and not is_place(names[0].text, self.lexicons)
+        head = names[0].values[0] if is_named else section.head
+        if head is None:
+            return None
+        title = read_title(head.words, head.segment, self.lexicons, url=section.url)
+        if title.kind is TitleKind.PLACE and self._stands_among_names(section):
+            title = title._replace(kind=TitleKind.PLAIN, place=None)
+        stands_out = section.stands_out or is_named
+        if section.is_topic or not stands_out:
+            return title._replace(is_topic=section.is_topic, stands_out=stands_out)
+        return title
 
     def _stands_among_names(self, section: Section) -> bool:
         """ぬいぐるみ病院 names an event where the notices beside it are headed by names, not places."""
@@ -70,17 +90,18 @@ class Reading:
         return self._contexts[section]
 
     def schedule(self, text: str, section: Section) -> Schedule:
-        key = text, self.context(section)
+        context = self.context(section)
+        key = text, id(context)  # sections share the very object, which is slow to hash
         if (schedule := self._schedules.get(key)) is None:
-            schedule = self._schedules[key] = read_schedule(*key, self.lexicons)
+            schedule = self._schedules[key] = read_schedule(text, context, self.lexicons)
         return schedule
 
 
 def names_below(draft: Draft, section: Section | None, reading: Reading) -> list[Title]:
     """The titles between a draft and a section above it that could name it, innermost first."""
     titles = [draft.own_title]
-    for step in draft.section.lineage():
+    for step in draft.section.lineage:
         if step is section:
             break
         titles.append(reading.title(step))
-    return [title for title in titles if title and title.kind in (TitleKind.EVENT, TitleKind.PLAIN)]
+    return [title for title in titles if title and title.kind in NAME_KINDS]

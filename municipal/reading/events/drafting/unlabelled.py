@@ -1,15 +1,14 @@
 """Drafts from dates that have no label: alone on a line, beside a name, or in a sentence."""
 
-import dataclasses
 import re
 
-from municipal.reading.dates import Schedule, mentions_date
+from municipal.reading.dates import Schedule, mentions_date, mentions_day, mentions_time
 from municipal.reading.events.drafting.drafts import Basis, Draft, slots_in
 from municipal.reading.events.drafting.labelled import drafts_from_facts
 from municipal.reading.events.drafting.prose import drafts_from_prose
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.lines import Line, is_mere_date, starts_with_day, starts_with_time
-from municipal.reading.events.layout.sections import Fact, Section, Text
+from municipal.reading.events.layout.sections import Fact, Facts, Section, Text
 from municipal.reading.events.words.labels import DAY_FIELDS, Field, Label
 from municipal.reading.events.words.phrases import read_remainder
 from municipal.reading.events.words.status import find_status
@@ -25,26 +24,31 @@ from municipal.reading.events.words.vocabulary import (
 )
 
 _POLITE = re.compile(
-    r"ます|です|ません|ました|ください|ましょう|する$|される$|した$|ている$|ていた$|(?:開催|実施)[。!]|(?:開催|実施)$"
+    r"ます|です|ません|ました|ください|ましょう|する$|される$|した$|ている$|ていた$|開催(?:[。!]|$)|実施(?:[。!]|$)"
 )
 _ISSUE_DATE = re.compile(r"日\)? ?(?:号|発行|放送|更新|掲載|現在|時点)")
 _TRAILING_SENTENCE = re.compile(r" [^ ]{0,60}(?:ます|ください).*")
-_REMARK_AFTER_ITEM = re.compile(r"(?<=.{10})(?:※| →(?!\s?[\d令])).*")
+_REMARK_AFTER_ITEM = re.compile(r"(?:※(?<=.{11})| →(?<=.{12})(?!\s?[\d令])).*")
+# 1月9日 10時~ 中央公園
+_TERSE_HOURS = re.compile(r"[^ぁ-ん]*\d[時:][^ぁ-ん]* ")
+_PARTICLE = re.compile("[をがはに]")
+_MORE_THAN_A_PLACE = re.compile(r"\d[日時]|[、:をがは]|問|発信|担当|発行")
 _MAX_ITEM_LENGTH = 200
 
 
 def unlabelled_drafts(section: Section, reading: Reading) -> list[Draft]:
+    if not section.loose and not (section.head and mentions_date(section.head.words)):
+        return []
     bare: list[Text] = []
     drafts: list[Draft] = []
     after_date = bool(section.head and is_mere_date(section.head.words))
     for line in section.loose:
-        text = Text(line.text, line.index)
         if not mentions_date(line.text):
             continues = starts_with_time(line.text) or (after_date and is_place(line.text, reading.lexicons))
             if continues and drafts and not bare and drafts[-1].basis is Basis.ITEM and after_date:
-                _complete_item(drafts[-1], text, reading)
+                _complete_item(drafts[-1], Text(line.text, line.index), reading)
             elif continues and (bare or section.head):
-                bare.append(text)
+                bare.append(Text(line.text, line.index))
             after_date = after_date and continues
         elif _is_prose(line, reading):
             drafts += drafts_from_prose(line, section, reading)
@@ -75,18 +79,20 @@ def _is_prose(line: Line, reading: Reading) -> bool:
     """Whether its first date is in a full sentence, and not in a newsletter's clipped style."""
     if is_note(line.text, reading.lexicons):
         return True
-    if starts_with_day(line.text) and re.match(r"[^ぁ-ん]*\d[時:][^ぁ-ん]* ", line.text):
+    if starts_with_day(line.text) and _TERSE_HOURS.match(line.text):
         return False
     dated = next((sentence for sentence in sentences(line.text) if mentions_date(sentence)), line.text)
     dated = _REMARK_AFTER_ITEM.sub("", dated)
-    return len(dated) > _MAX_ITEM_LENGTH or bool(_POLITE.search(dated) and re.search("[をがはに]", dated))
+    return len(dated) > _MAX_ITEM_LENGTH or bool(_POLITE.search(dated) and _PARTICLE.search(dated))
 
 
 def _read_dated_line(
     line: Line, section: Section, bare: list[Text], drafts: list[Draft], reading: Reading
 ) -> bool:
     if starts_with_day(line.text) and not find_status(line.text, reading.lexicons):
-        line = dataclasses.replace(line, text=_TRAILING_SENTENCE.sub("", line.text))
+        line = line.with_text(_TRAILING_SENTENCE.sub("", line.text))
+    if not mentions_day(line.text) or (_is_link_to_news(line) and not mentions_time(line.text)):
+        return False
     schedule = reading.schedule(line.text, section)
     if not schedule.occurrences or _is_posting_date(line, schedule, reading):
         return False
@@ -112,16 +118,21 @@ def _read_dated_line(
 
 
 def _is_posting_date(line: Line, schedule: Schedule, reading: Reading) -> bool:
-    """News lists date each link by when it was posted."""
-    if schedule.slots or ("開催" in line.text[:24] and not line.segment.layout.is_link):
+    if schedule.slots or _says_it_is_held(line):
         return False
-    has_weekday = WEEKDAY.search(line.text)
-    is_page_date = (
-        schedule.occurrences[0].start_date == reading.base.page_date and len(schedule.occurrences) == 1
-    )
-    return bool(
-        line.segment.links and (not has_weekday or line.segment.layout.is_link or starts_with_day(line.text))
-    ) or (is_page_date and not has_weekday)
+    is_page_date = [o.start_date for o in schedule.occurrences] == [reading.base.page_date]
+    return _is_link_to_news(line) or (is_page_date and not WEEKDAY.search(line.text))
+
+
+def _is_link_to_news(line: Line) -> bool:
+    """News lists date each link by when it was posted."""
+    if not line.segment.links or _says_it_is_held(line):
+        return False
+    return line.segment.layout.is_link or not WEEKDAY.search(line.text) or starts_with_day(line.text)
+
+
+def _says_it_is_held(line: Line) -> bool:
+    return "開催" in line.text[:24] and not line.segment.layout.is_link
 
 
 def _complete_item(draft: Draft, text: Text, reading: Reading) -> None:
@@ -137,12 +148,14 @@ def _from_bare(section: Section, bare: list[Text], reading: Reading) -> list[Dra
     if not bare:
         return []
     undated = [fact for fact in section.facts if fact.field not in DAY_FIELDS or not mentions_date(fact.text)]
-    return drafts_from_facts(section, [Fact(Label(Field.WHEN, ""), bare), *undated], reading, Basis.BARE)
+    return drafts_from_facts(
+        section, Facts([Fact(Label(Field.WHEN, ""), bare), *undated]), reading, Basis.BARE
+    )
 
 
 def _dates_in_heading(section: Section, head: Text, reading: Reading) -> tuple[list[Text], list[Text]]:
     """The days that a heading gives, and the place beside them."""
-    if not mentions_date(head.words) or _ISSUE_DATE.search(head.words):
+    if not mentions_day(head.words) or _ISSUE_DATE.search(head.words):
         return [], []
     schedule = reading.schedule(head.words, section)
     if not schedule.occurrences:
@@ -161,10 +174,9 @@ def place_line(section: Section, reading: Reading) -> Venue | None:
     """A line near the top of a section that holds only a place."""
     for line in section.loose[:4]:
         text = without_mark(line.text)
-        event = last_event_word(text, reading.lexicons)
-        if is_place(text, reading.lexicons) and not (
-            line.segment.layout.is_link or event or re.search(r"\d[日時]|[、:をがは]|問|発信|担当|発行", text)
-        ):
+        if line.segment.layout.is_link or not is_place(text, reading.lexicons):
+            continue
+        if not (last_event_word(text, reading.lexicons) or _MORE_THAN_A_PLACE.search(text)):
             venue = read_venue(text, line.index, reading.lexicons)
-            return venue and dataclasses.replace(venue, stated=False)
+            return venue and venue._replace(stated=False)
     return None

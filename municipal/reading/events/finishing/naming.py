@@ -1,6 +1,5 @@
 """Which of the titles above some days names their event."""
 
-import dataclasses
 import re
 from collections import defaultdict
 
@@ -10,13 +9,21 @@ from municipal.reading.events.drafting.drafts import Basis, Draft
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.sections import Section
 from municipal.reading.events.words.phrases import ProseWords, name_in_sentence, without_dates
-from municipal.reading.events.words.titles import NAMING_KINDS, SESSION_NUMBER, Title, TitleKind, read_title
+from municipal.reading.events.words.titles import (
+    NAME_KINDS,
+    NAMING_KINDS,
+    SESSION_NUMBER,
+    Title,
+    TitleKind,
+    read_title,
+)
 from municipal.reading.events.words.venues import Venue, is_place, is_room
 from municipal.reading.events.words.vocabulary import QUOTED, sentences
 
 _ENDS_AS_EVENT = 4
 _LONG_TITLE = 45
 _LEAD_LINES = 5
+_BETWEEN_PARTS = re.compile("[～「」]")
 _CALL_END = re.compile(r"(?:[おこごそとのぼもよろ]う|[にをへでもはが]|など|[!?])$")
 
 Chain = list[tuple[Title, Section | None]]
@@ -27,17 +34,13 @@ def choose_titles(drafts: list[Draft], reading: Reading) -> dict[Draft, Title]:
     names_under: dict[Section | None, set[str]] = defaultdict(set)
     for draft, chain in chains.items():
         if chain:
-            for section in draft.section.lineage():
+            for section in draft.section.lineage:
                 names_under[section].add(chain[0][0].name)
     _give_page_title(chains)
     titles = {}
     for draft, chain in chains.items():
         title = _choose(chain, names_under, reading) if chain else _last_resort(draft, reading)
-        if (
-            title
-            and (_is_call(title) or title.kind not in (TitleKind.EVENT, TitleKind.PLAIN))
-            and not draft.section.in_table
-        ):
+        if title and not draft.section.in_table and (title.kind not in NAME_KINDS or _is_call(title)):
             title = _announced(draft, title, reading) or title
         if title:
             titles[draft] = title
@@ -50,13 +53,8 @@ def _give_page_title(chains: dict[Draft, Chain]) -> None:
     if any(len(chain) == 1 for chain in firsts) or len(firsts) < 2:
         return
     (first, _), (page_title, top) = firsts[0][0], firsts[0][-1]
-    if (
-        len(first.name) < 6
-        and _overlap(first.name, page_title.name) > 0.5
-        and page_title.ends_as_event
-        and top
-        and not top.parent
-    ):
+    is_page_event = page_title.ends_as_event and top and not top.parent
+    if is_page_event and len(first.name) < 6 and _overlap(first.name, page_title.name) > 0.5:
         for chain in firsts:
             if chain[0][0] is first:
                 del chain[0]  # 慰霊式典 under the title 大火犠牲者慰霊式
@@ -75,27 +73,26 @@ def _give_page_title(chains: dict[Draft, Chain]) -> None:
 def _chain(draft: Draft, reading: Reading) -> Chain:
     """The titles that could name it, innermost first, each with its section."""
     chain: Chain = []
-    for title, section in [
-        (draft.own_title, None),
-        *((reading.title(s), s) for s in draft.section.lineage()),
-    ]:
+    for section in (None, *draft.section.lineage):
+        title = reading.title(section) if section else draft.own_title
         if title is None or not title.name:
             continue
-        is_own = section in (None, draft.section) and draft.basis >= Basis.PERIOD and not title.is_topic
-        # 子育てイベント or おはなしの家 directly over its own 日時 and 場所 is a name after all.
-        is_specific = (
-            title.kind is TitleKind.COLLECTION and len(title.name) > 5 and draft.section.parent is not None
-        )
-        is_elsewhere = (
-            title.kind is TitleKind.PLACE
-            and draft.venue
-            and not _same_place(title.name, draft.venue, reading)
-        )
-        if is_own and (is_specific or is_elsewhere):
-            chain.append((dataclasses.replace(title, kind=TitleKind.PLAIN, place=None), section))
-        elif title.kind in NAMING_KINDS:
+        if title.kind in NAMING_KINDS:
             chain.append((title, section))
+        elif section in (None, draft.section) and _is_a_name_after_all(title, draft, reading):
+            chain.append((title._replace(kind=TitleKind.PLAIN, place=None), section))
     return chain
+
+
+def _is_a_name_after_all(title: Title, draft: Draft, reading: Reading) -> bool:
+    """子育てイベント or おはなしの家 is one, directly over its own 日時 and 場所."""
+    if draft.basis < Basis.PERIOD or title.is_topic:
+        return False
+    if title.kind is TitleKind.COLLECTION:
+        return len(title.name) > 5 and draft.section.parent is not None
+    return title.kind is TitleKind.PLACE and bool(
+        draft.venue and not _same_place(title.name, draft.venue, reading)
+    )
 
 
 def _same_place(name: str, venue: Venue, reading: Reading) -> bool:
@@ -114,12 +111,18 @@ def _choose(chain: Chain, names_under: dict[Section | None, set[str]], reading: 
     for title, section in chain[1:]:
         if reading.topic(title.name):
             break
-        is_meeting = best.is_topic or (SESSION_NUMBER.match(best.name) and _merit(best) < _ENDS_AS_EVENT)
-        names_the_series = title.kind is TitleKind.EVENT and (is_meeting or best.kind is TitleKind.SLOGAN)
+        names_the_series = title.kind is TitleKind.EVENT and _is_one_meeting(best)
         has_one_event, is_top = len(names_under[section]) == 1, not (section and section.parent)
         if names_the_series or (has_one_event and _outer_is_better(best, title, is_page_title=is_top)):
             best = title
     return best
+
+
+def _is_one_meeting(title: Title) -> bool:
+    """A theme, a slogan or 第2回…, which a course's name above it would replace."""
+    if title.is_topic or title.kind is TitleKind.SLOGAN:
+        return True
+    return bool(SESSION_NUMBER.match(title.name)) and _merit(title) < _ENDS_AS_EVENT
 
 
 def _outer_is_better(inner: Title, outer: Title, *, is_page_title: bool) -> bool:
@@ -147,8 +150,8 @@ def _overlap(name: str, other: str) -> float:
 
 
 def _is_call(title: Title) -> bool:
-    parts = [part for part in re.split("[～「」]", title.name) if len(part) > 2]
-    return bool(parts) and all(map(_CALL_END.search, parts))
+    parts = [part for part in _BETWEEN_PARTS.split(title.name) if len(part) > 2]
+    return bool(parts) and all(_CALL_END.search(part, len(part) - 2) for part in parts)
 
 
 def _merit(title: Title) -> int:
@@ -168,7 +171,7 @@ def _announced(draft: Draft, named: Title | None, reading: Reading) -> Title | N
             title = read_title(line.text, line.index, reading.lexicons)
             if title.ends_as_event or (title.kind in NAMING_KINDS and QUOTED.fullmatch(line.text)):
                 return title if not named or named.kind not in NAMING_KINDS else None
-    for section in draft.section.lineage()[: 1 if draft.section.mark else 2]:
+    for section in draft.section.lineage[: 1 if draft.section.mark else 2]:
         for line in section.loose[:_LEAD_LINES]:
             for sentence in filter(
                 reading.lexicons.derive(ProseWords).object_end.search, sentences(line.text)
@@ -183,9 +186,7 @@ def _announced(draft: Draft, named: Title | None, reading: Reading) -> Title | N
 
 
 def _last_resort(draft: Draft, reading: Reading) -> Title | None:
-    titles = [
-        title for section in draft.section.lineage() if (title := reading.title(section)) and title.name
-    ]
+    titles = [title for title in reading.titles(draft.section) if title.name]
     return next((title for title in titles if title.kind is TitleKind.COLLECTION), None) or next(
         (title for title in titles if title.kind is TitleKind.PLACE), None
     )

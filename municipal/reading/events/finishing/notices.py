@@ -12,7 +12,7 @@ from municipal.reading import limits
 from municipal.reading.dates import Schedule
 from municipal.reading.events.drafting.drafts import Draft, days_of
 from municipal.reading.events.drafting.reading import Reading
-from municipal.reading.events.layout.sections import Section, Text
+from municipal.reading.events.layout.sections import Fact, Section, Text
 from municipal.reading.events.words.labels import Field
 from municipal.reading.events.words.phrases import without_dates
 from municipal.reading.events.words.status import StatusWords, find_status
@@ -31,6 +31,11 @@ _NOUN_BEFORE_STATUS = re.compile(r"([^、 ]{2,40}?)の?(?:開催)?の?$")
 _THIS_ONE = re.compile(
     "(?:[本今明]日の|本年度?の|今年度の|本|この|当|今年の|今回の|次の|以下の|下記の|標記の?|予定し.{2,6}た|予定の)[^の]{1,8}$"
 )
+_SUBJECT = re.compile("([^、 ]{2,40})は、")
+# 「文化祭」の花火
+_PART_OF_IT = re.compile("[」場]の[^の]+$")
+# 第2回, 午前の分, or what is left of a date
+_ONLY_A_DAY = re.compile(r"[回分日]目?$|^[\W\dの]*$")
 _ALL_OF_THEM = re.compile("すべて|全て|以下|下記|次の")
 
 
@@ -51,9 +56,11 @@ def find_notices(
     root: Section, titles: dict[Draft, Title], reading: Reading
 ) -> list[tuple[Notice, list[Draft]]]:
     """Each notice with the events that it means."""
+    if not (titles and reading.speaks_of_calling_off):
+        return []
     under: dict[Section, list[Draft]] = defaultdict(list)
     for draft in titles:
-        for section in draft.section.lineage():
+        for section in draft.section.lineage:
             under[section].append(draft)
     found, reach = [], 0
     scopes: dict[Section, _Scope] = {}
@@ -105,24 +112,28 @@ def _candidates(section: Section, reading: Reading) -> Iterator[tuple[Section, T
     head = section.head
     if head and find_status(head.words, reading.lexicons):
         yield section, head
-    elif head and section.parent and words.heads_a_rule.search(head.words) and not section.facts:
+    elif head and section.parent and not section.facts and words.heads_a_rule.search(head.words):
         return  # all that stands under 雨天の場合 is a rule, not news
-    texts = [Text(line.text, line.index) for line in section.loose]
+    texts = [Text(line.text, line.index) for line in section.loose if words.status.search(line.text)]
     for fact in section.facts:
-        if fact.field not in (Field.APPLY, Field.CONTACT) and not words.heads_a_rule.search(fact.label.word):
-            texts += (
-                [] if fact.field is Field.OTHER and fact.label.word in words.side_services else fact.values
-            )
+        if words.status.search(fact.text) and _may_hold_news(fact, words):
+            texts += [value for value in fact.values if words.status.search(value.words)]
     for text in texts:
-        if words.status.search(text.words):
-            yield from ((section, Text(sentence, text.segment)) for sentence in sentences(text.words))
+        yield from ((section, Text(sentence, text.segment)) for sentence in sentences(text.words))
     for child in section.children:
         yield from _candidates(child, reading)
 
 
+def _may_hold_news(fact: Fact, words: StatusWords) -> bool:
+    """中止 under 申込, 雨天時 or 託児 is about that."""
+    if fact.field in (Field.APPLY, Field.CONTACT) or words.heads_a_rule.search(fact.label.word):
+        return False
+    return not (fact.field is Field.OTHER and fact.label.word in words.side_services)
+
+
 def _top_of_scope(section: Section, under: dict[Section, list[Draft]], reading: Reading) -> Section | None:
     """The nearest section with events. A notice in another event's row or section means only that event."""
-    for above in section.lineage():
+    for above in section.lineage:
         if above in under:
             return above
         title = reading.title(above)
@@ -160,13 +171,11 @@ def _is_about_something_else(notice: Notice, name_keys: str, reading: Reading) -
     before = without_mark(without_brackets(notice.before).lstrip("※"))
     # What a reason is about does not count: 講師が体調を崩したため、中止します
     *reasons, clause = words.reason_end.split(before)
-    things = _TOPIC.findall(clause) or [
-        thing for part in reasons[:1] for thing in re.findall("([^、 ]{2,40})は、", part)
-    ]
+    things = _TOPIC.findall(clause) or [thing for part in reasons[:1] for thing in _SUBJECT.findall(part)]
     if not things and not reasons and (noun := _NOUN_BEFORE_STATUS.search(clause)):
         things = [noun[1]]
-    is_whole = things and things[0].endswith(words.whole) and not re.search("[」場]の[^の]+$", things[0])
-    if not things or is_whole or re.search(r"[回分日]目?$|^[\W\dの]*$", things[0]):
+    is_whole = things and things[0].endswith(words.whole) and not _PART_OF_IT.search(things[0])
+    if not things or is_whole or _ONLY_A_DAY.search(things[0]):
         return False
     thing = things[0]
     if last_event_word(thing, reading.lexicons) and _THIS_ONE.search(thing):

@@ -2,7 +2,9 @@
 
 import dataclasses
 from collections import Counter
+from collections.abc import Iterator
 from datetime import date, time
+from itertools import starmap
 
 from municipal.errors import PageRefused
 from municipal.folding import identity_key
@@ -15,7 +17,7 @@ from municipal.reading.events.finishing.whereabouts import complete_venue
 from municipal.reading.events.words.names import apart_from_audience
 from municipal.reading.events.words.titles import Title
 from municipal.reading.events.words.venues import Venue
-from municipal.records import Event, Occurrence, Quote, Status
+from municipal.records import Event, Occurrence, Quote, Segment, Status
 
 _MAX_DATE_QUOTES = 40
 
@@ -70,33 +72,38 @@ def _event(
     if len(occurrences) > limits.MAX_OCCURRENCES:
         raise PageRefused(f"an event has more than {limits.MAX_OCCURRENCES:,} occurrences")
     statuses = {o.status for o in occurrences} or {best.status}
-    status = Status.SCHEDULED if Status.SCHEDULED in statuses else min(statuses)
     details, detail_quotes = reader.read(best, title, venue)
-    segments = reader.reading.document.segments
-    sources = [
-        ("name", title.text, title.segment),
-        *[("date", *text) for draft in drafts for text in draft.when][:_MAX_DATE_QUOTES],
-        *([("venue", venue.name, venue.segment)] if venue else []),
-        *[("status", *draft.status_quote) for draft in drafts if draft.status_quote],
-    ]
-    quotes = [Quote(field, text if at is None else segments[at].text, at) for field, text, at in sources]
     confidence, reasons = weigh(best, title, venue)
     return Event(
         name=title.name,
         occurrences=occurrences,
         venue=venue.name if venue else None,
-        status=status,
+        status=Status.SCHEDULED if Status.SCHEDULED in statuses else min(statuses),
         date_text=None if occurrences else best.unsettled,
         moved_from=tuple(sorted({day for draft in drafts for day in draft.moved_from})),
         url=title.url,
         details=details,
-        evidence=(*dict.fromkeys(quotes), *detail_quotes),
+        evidence=(*_quotes(drafts, title, venue, reader.reading.document.segments), *detail_quotes),
         confidence=confidence,
         reasons=reasons,
     )
 
 
+def _quotes(
+    drafts: list[Draft], title: Title, venue: Venue | None, segments: list[Segment]
+) -> Iterator[Quote]:
+    sources = [("name", title.text, title.segment)]
+    sources += [("date", *text) for draft in drafts for text in draft.when][:_MAX_DATE_QUOTES]
+    if venue:
+        sources.append(("venue", venue.name, venue.segment))
+    sources += [("status", *draft.status_quote) for draft in drafts if draft.status_quote]
+    whole = [(field, text if at is None else segments[at].text, at) for field, text, at in sources]
+    return starmap(Quote, dict.fromkeys(whole))
+
+
 def _occurrences(drafts: list[Draft]) -> tuple[Occurrence, ...]:
+    if len(drafts) == len(drafts[0].occurrences) == 1 and drafts[0].status is Status.SCHEDULED:
+        return tuple(drafts[0].occurrences)
     found: dict[tuple[object, ...], Occurrence] = {}
     for draft in drafts:
         for o in draft.occurrences:

@@ -1,6 +1,5 @@
 """Where an event is when no label says: from a sentence, a heading or the site's own name."""
 
-import dataclasses
 import re
 from collections.abc import Iterator
 
@@ -17,7 +16,8 @@ from municipal.reading.events.words.prose_venues import host_of_sentence, venue_
 from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.titles import Title, TitleKind, read_title
 from municipal.reading.events.words.venues import ONLINE, Venue, VenueWords, is_place, is_room, read_venue
-from municipal.reading.events.words.vocabulary import BRACKETED, sentences, without_brackets
+from municipal.reading.events.words.vocabulary import BRACKETED, memoised, sentences, without_brackets
+from municipal.reading.text.lexicons import Lexicons
 
 _OTHER_PURPOSE = re.compile("申|雨|場合|昨年|前回|配布|販売|展示し")
 _LOCATIVE = re.compile("で|にて|において|会場|集合|を出発")
@@ -27,6 +27,8 @@ _SAME_PLACE = re.compile("同(センター|[会図書公民体育]{0,2}館|ホ�
 _VENUE_CHANGED = re.compile(
     r"(?<![合付込])(?:会場|場所)[をがは]、?(?:[^、]{2,40}から、?)?「?([^、」]{2,40})」?[にへ]変更(?:いた)?(?:しま|[とに]なりま)"
 )
+_NUMBER_OR_TOWN_HALL = re.compile(r"[\d:]|役[所場]|庁舎")
+_BETWEEN_WORDS = re.compile("[ ()]")
 _LINES_BACK = 12
 _NEARBY_LINES = 8
 _MAX_PAGE_LINES = 150
@@ -45,23 +47,22 @@ def complete_venue(draft: Draft, name: Title, reading: Reading) -> Venue | None:
     venue = venue and _spelt_out(venue, reading)
     if venue and not is_room(venue.name, reading.lexicons):
         return venue
-    titles = [draft.own_title, *map(reading.title, draft.section.lineage())]
+    titles = [draft.own_title, *reading.titles(draft.section)]
     areas = reading.lexicons.derive(VenueWords).area
     places = [
         title.place
         for title in titles
         if title and title.place and not (title.is_topic and " " in title.name)
     ]
-    places += [place for above in draft.section.lineage()[1:2] if (place := place_line(above, reading))]
-    facility = next((place for place in places if not place.name.endswith(areas)), None) or _site_facility(
-        reading
-    )
+    places += [place for above in draft.section.lineage[1:2] if (place := place_line(above, reading))]
+    facility = next((place for place in places if not place.name.endswith(areas)), None)
+    facility = facility or _site_facility(reading.document.site_name, reading.lexicons)
     facility = facility or (_contact_facility(draft, reading) if venue else None)
     if facility is None or venue is None:
         return venue or facility
     if is_room(facility.name, reading.lexicons) or without_brackets(venue.name) != venue.name:
         return venue
-    return dataclasses.replace(venue, name=f"{facility.name} {venue.name}")
+    return venue._replace(name=f"{facility.name} {venue.name}")
 
 
 def _changed_venue(draft: Draft, name: Title, reading: Reading) -> Venue | None:
@@ -85,7 +86,7 @@ def _nearby_lines(draft: Draft, name: Title, reading: Reading) -> list[Line]:
     section = draft.section
     lines = section.loose[:_NEARBY_LINES]
     if section.parent and not section.in_table and name.segment == reading.document.title_index:
-        lines += section.lineage()[-1].loose[:_NEARBY_LINES]
+        lines += section.lineage[-1].loose[:_NEARBY_LINES]
     return lines
 
 
@@ -97,7 +98,7 @@ def _spelt_out(venue: Venue, reading: Reading) -> Venue:
     for segment in reversed(reading.document.segments[max(0, venue.segment - _LINES_BACK) : venue.segment]):
         for named in reversed(re.findall(rf"[一-鿿ァ-ヶー]{{2,20}}{same[1]}", segment.folded)):
             if not _SAME_PLACE.match(named):
-                return dataclasses.replace(venue, name=named + venue.name[same.end() :])
+                return venue._replace(name=named + venue.name[same.end() :])
     return venue
 
 
@@ -105,13 +106,13 @@ def _contact_facility(draft: Draft, reading: Reading) -> Venue | None:
     """A page that names only a room, and is signed by a library or hall, means that building's room."""
     signed = [
         *reading.document.contact[:3],
-        *(v.words for s in draft.section.lineage() for f in s.find(Field.CONTACT) for v in f.values[:1]),
+        *(v.words for s in draft.section.lineage for f in s.find(Field.CONTACT) for v in f.values[:1]),
     ]
     names = [
         word
         for line in signed
         for word in without_brackets(fold(line)).split()[-1:]
-        if not re.search(r"[\d:]|役[所場]|庁舎", word)
+        if not _NUMBER_OR_TOWN_HALL.search(word)
     ]
     return next(
         (
@@ -123,16 +124,16 @@ def _contact_facility(draft: Draft, reading: Reading) -> Venue | None:
     )
 
 
-def _site_facility(reading: Reading) -> Venue | None:
+@memoised
+def _site_facility(site_name: str, lexicons: Lexicons) -> Venue | None:
     """The site of a hall or museum holds its events there. A town hall's site says nothing."""
-    name = reading.lexicons.derive(VenueWords).site_end.sub("", fold(reading.document.site_name))
-    title = read_title(name, None, reading.lexicons)
-    bracketed = title.place is not None and title.kind is not TitleKind.PLACE
-    if name.endswith(("役所", "役場", "庁")) or not (
-        is_place(name, reading.lexicons) or bracketed or is_place(name.rstrip(")"), reading.lexicons)
-    ):
+    name = lexicons.derive(VenueWords).site_end.sub("", fold(site_name))
+    if name.endswith(("役所", "役場", "庁")):
         return None
-    return Venue(name, stated=False)
+    title = read_title(name, None, lexicons)
+    holds_a_place = title.place is not None and title.kind is not TitleKind.PLACE
+    is_facility = holds_a_place or is_place(name, lexicons) or is_place(name.rstrip(")"), lexicons)
+    return Venue(name, stated=False) if is_facility else None
 
 
 def _venue_in_prose(draft: Draft, name: Title, reading: Reading) -> Venue | None:
@@ -142,7 +143,7 @@ def _venue_in_prose(draft: Draft, name: Title, reading: Reading) -> Venue | None
             rest = without_dates(sentence, reading.schedule(sentence, draft.section)).replace(name.name, "_")
             rest = rest.replace("では、", "で、") if name.name in sentence else rest
             if venue := venue_in_sentence(rest, segment, lexicons) or host_of_sentence(sentence, segment):
-                return dataclasses.replace(venue, stated=False)
+                return venue._replace(stated=False)
     return None
 
 
@@ -168,13 +169,13 @@ def _venue_in_address(draft: Draft, reading: Reading) -> Venue | None:
             break
         if fact.field is Field.ADDRESS and fact.values:
             words, segment = fact.values[0]
-            places = [piece for piece in re.split(r"[ ()]", words) if is_place(piece, reading.lexicons)]
+            places = [piece for piece in _BETWEEN_WORDS.split(words) if is_place(piece, reading.lexicons)]
             return Venue(places[0], words, segment, stated=False) if places else None
     return None
 
 
 def _online(draft: Draft, name: Title, reading: Reading) -> Venue | None:
     online = reading.lexicons.derive(VenueWords).online
-    texts = [fact.values[0] for section in draft.section.lineage() for fact in section.find(Field.FORMAT)]
+    texts = [fact.values[0] for section in draft.section.lineage for fact in section.find(Field.FORMAT)]
     texts += [Text(found[1], name.segment) for found in BRACKETED.finditer(name.text)]
     return next((Venue(ONLINE, segment=text.segment) for text in texts if online.match(text.words)), None)

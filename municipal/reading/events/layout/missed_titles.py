@@ -16,6 +16,9 @@ from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.venues import is_address, is_note
 from municipal.reading.text.lexicons import Lexicons
 
+_DATE_FIELDS = (Field.WHEN, Field.PERIOD)
+_ANNOUNCES = re.compile("開催します|を募集")
+_TELEPHONE = re.compile(r"\d{3}-\d{4}")
 _MAX_TITLE_LENGTH = 70
 _TITLE_REACH = 12  # lines back from a date
 
@@ -23,7 +26,8 @@ _TITLE_REACH = 12  # lines back from a date
 def adopt_under_missed_titles(
     lines: list[Line], title: Line | None, grids: Container[int], lexicons: Lexicons
 ) -> None:
-    _adopt(lines, _missed_titles(lines, title, grids, lexicons))
+    if titles := _missed_titles(lines, title, grids, lexicons):
+        _adopt(lines, titles)
 
 
 def _missed_titles(
@@ -34,15 +38,9 @@ def _missed_titles(
     hesitant: dict[Line | None, Line] = {}
     last_date = last_contact = -1
     for line in lines:
-        is_date = line.field in (Field.WHEN, Field.PERIOD) or (not line.label and is_mere_date(line.text))
-        if line.field is Field.CONTACT:
+        if line.label and line.field is Field.CONTACT:
             last_contact = line.position  # it closes a notice
-        cell = line.segment.cell
-        if (
-            not is_date
-            or (cell and (cell.table in grids or not line.label))
-            or (not line.label and _is_in_label(line))
-        ):
+        if not _is_a_notices_date(line, grids):
             continue
         owner = next((above for above in ancestors(line) if not above.label and not above.is_sentence), None)
         if owner and not owner.stands_out and (first := hesitant.pop(owner.parent, None)):
@@ -50,9 +48,10 @@ def _missed_titles(
         since = max(last_date, owner.position if owner else -1)
         is_first = since != last_date or last_date < 0
         last_date = line.position
-        if line.is_heading or (
-            is_first and owner and owner.stands_out and not owner.is_heading and owner is not title
-        ):
+        has_its_title = (
+            is_first and owner and owner is not title and not owner.is_heading and owner.stands_out
+        )
+        if line.is_heading or has_its_title:
             continue
         start = max(since + 1, last_contact + 1, line.position - _TITLE_REACH)
         scored = [
@@ -71,14 +70,19 @@ def _missed_titles(
     return found
 
 
+def _is_a_notices_date(line: Line, grids: Container[int]) -> bool:
+    if line.label:
+        return line.field in _DATE_FIELDS and not (line.cell and line.cell.table in grids)
+    return not line.cell and is_mere_date(line.text) and not _is_in_label(line)
+
+
 def _is_value(line: Line) -> bool:
     return any(above.awaits_value and above.field is not Field.WRAPPER for above in ancestors(line))
 
 
 def _is_in_label(line: Line) -> bool:
-    return bool(line.parent and line.parent.label and line.parent.field is not Field.WRAPPER) or _is_value(
-        line
-    )
+    parent = line.parent
+    return bool(parent and parent.label and parent.field is not Field.WRAPPER) or _is_value(line)
 
 
 def _is_peer(owner: Line, best: Line, title: Line | None) -> bool:
@@ -88,35 +92,29 @@ def _is_peer(owner: Line, best: Line, title: Line | None) -> bool:
 
 
 def _title_score(line: Line, lexicons: Lexicons) -> int:
-    text = line.text
-    if (
-        line.label
-        or line.segment.cell
-        or len(text) > _MAX_TITLE_LENGTH
-        or is_note(text, lexicons)
-        or _is_value(line)
-    ):
+    if not _may_be_title(line, lexicons):
         return 0
-    if (line.is_sentence and not re.search("開催します|を募集", text)) or text.endswith(("。", "、")):
+    stands_out = line.stands_out or SESSION_NUMBER.match(line.text)
+    if line.text.startswith("(") and not stands_out:
         return 0
+    return 1 + 2 * bool(stands_out) + 2 * bool(last_event_word(line.text, lexicons))
+
+
+def _may_be_title(line: Line, lexicons: Lexicons) -> bool:
+    text, parent = line.text, line.parent
+    if line.label or line.cell or len(text) > _MAX_TITLE_LENGTH or is_note(text, lexicons) or _is_value(line):
+        return False
+    if text.endswith(("。", "、")) or (line.is_sentence and not _ANNOUNCES.search(text)):
+        return False
     if (
         starts_with_time(text)
         or starts_with_day(text)
         or is_address(text, lexicons)
-        or re.search(r"\d{3}-\d{4}", text)
+        or _TELEPHONE.search(text)
     ):
-        return 0
-    if (
-        line.parent
-        and not line.parent.label
-        and starts_with_day(line.parent.text)
-        and not line.parent.is_heading
-    ):
-        return 0  # the date comes first here, and this line is under its own
-    stands_out = line.stands_out or SESSION_NUMBER.match(text)
-    if text.startswith("(") and not stands_out:
-        return 0
-    return 1 + 2 * bool(stands_out) + 2 * bool(last_event_word(text, lexicons))
+        return False
+    # Where the date comes first, this line is under its own.
+    return not (parent and not parent.label and not parent.is_heading and starts_with_day(parent.text))
 
 
 def _adopt(lines: list[Line], titles: dict[Line, Line | None]) -> None:

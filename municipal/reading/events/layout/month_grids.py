@@ -2,6 +2,7 @@
 
 import re
 
+from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.events.layout.grids import Box, Grid
 from municipal.reading.events.layout.lines import Line, starts_with_time
 from municipal.reading.events.layout.sections import Fact, Section, Text
@@ -10,7 +11,8 @@ from municipal.reading.events.words.venues import is_note, is_place
 from municipal.reading.events.words.vocabulary import HOUR
 from municipal.reading.text.lexicons import Lexicons
 
-_WEEKDAY = re.compile(r"([月火水木金土日])(?:曜日?)?")
+_WEEKDAY = re.compile(rf"([{WEEKDAYS}])(?:曜日?)?")
+_ONLY_HOURS = re.compile(r"[\W\d午前後正時分半からまで]+")
 # 9, 9日 or 1/9, and then perhaps an event
 _DAY = re.compile(r"((?:\d{1,2}[/月])?\d{1,2})日?(?:\([^)]{1,5}\))?(?: |$|(?![\d:時歳才か~]))")
 
@@ -64,7 +66,7 @@ def _add_day(box: Box, skip: int, day: str, section: Section, lexicons: Lexicons
 def _detail(line: Line, text: str, *, has_name: bool, lexicons: Lexicons) -> Fact | None:
     if line.label and line.label.value:
         return Fact(line.label, [Text(line.label.value, line.index)])
-    if starts_with_time(text) and not re.sub(r"[\W\d午前後正時分半からまで]", "", text):
+    if starts_with_time(text) and _ONLY_HOURS.fullmatch(text):
         return Fact(Label(Field.TIME, ""), [Text(text, line.index)])
     place = text.strip("()@")
     if has_name and is_place(place, lexicons) and "の広場" not in place:

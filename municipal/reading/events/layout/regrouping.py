@@ -15,7 +15,7 @@ from municipal.reading.events.layout.lines import (
     starts_with_time,
 )
 from municipal.reading.events.layout.missed_titles import adopt_under_missed_titles
-from municipal.reading.events.words.labels import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
+from municipal.reading.events.words.labels import CORE_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
 from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.venues import is_address, is_note, is_place, is_room
 from municipal.reading.events.words.vocabulary import WEEKDAY
@@ -23,6 +23,7 @@ from municipal.reading.text.lexicons import Lexicons
 
 _MAX_DATE_LINE = 40
 _MIN_COLUMN = 3
+_YEAR_OR_END = re.compile(r"(?:令和|平成)?\d+年|[~→].*")
 _KEYED = re.compile(r"\(\d+\)|[①-⑳]")
 
 
@@ -62,50 +63,38 @@ def _pair_columns(lines: list[Line]) -> None:
     """Two columns set side by side come as all the labels, and then all the values."""
     start = 0
     for at, line in enumerate(lines):
-        if line.awaits_value and not (line.is_heading or line.segment.cell):
+        if line.label and line.awaits_value and not (line.is_heading or line.cell):
             continue
-        labels, values = lines[start:at], lines[at : 2 * at - start]
-        if (
-            len(labels) >= _MIN_COLUMN
-            and len(values) == len(labels)
-            and not any(value.label or value.is_heading for value in values)
-        ):
-            for label, value in zip(labels, values, strict=True):
-                label.parent, value.parent = labels[0].parent, label
+        if at - start >= _MIN_COLUMN:
+            labels, values = lines[start:at], lines[at : 2 * at - start]
+            if len(values) == len(labels) and not any(value.label or value.is_heading for value in values):
+                for label, value in zip(labels, values, strict=True):
+                    label.parent, value.parent = labels[0].parent, label
         start = at + 1
 
 
 def _continues(label: Line, previous: Line, line: Line, lexicons: Lexicons) -> bool:
     if previous is label and label.awaits_value:
         return True
-    cell, last_cell = line.segment.cell, previous.segment.cell
+    cell, last_cell, text = line.cell, previous.cell, line.text
     if cell or last_cell:
         return bool(cell and last_cell and (cell.table, cell.row) == (last_cell.table, last_cell.row))
-    if is_note(line.text, lexicons) or (
-        line.text.startswith("(") and line.text.endswith(")") and not _KEYED.match(line.text)
-    ):
+    if is_note(text, lexicons) or (text.startswith("(") and text.endswith(")") and not _KEYED.match(text)):
         return True
-    if (
-        label.field in TIME_FIELDS
-        and label.label
-        and label.label.value
-        and not label.text[-1].isdigit()
-        and starts_with_day(line.text)
-        and line.stands_out
-    ):
-        return False
-    if label.field in DAY_FIELDS | TIME_FIELDS and not (
-        label.label and label.label.value and line.stands_out and last_event_word(line.text, lexicons)
-    ):
-        return (
-            starts_with_time(line.text)
-            or starts_with_day(line.text)
-            or bool(re.fullmatch(r"(?:令和|平成)?\d+年|[~→].*", line.text))
-        )
     if label.field in PLACE_FIELDS:
-        keyed = _KEYED.match(line.text) and _KEYED.search(previous.text) and is_place(line.text, lexicons)
-        return bool(keyed) or is_room(line.text, lexicons) or is_address(line.text, lexicons)
-    return False
+        keyed = _KEYED.match(text) and _KEYED.search(previous.text) and is_place(text, lexicons)
+        return bool(keyed) or is_room(text, lexicons) or is_address(text, lexicons)
+    return label.field in CORE_FIELDS and _continues_the_date(label, line, lexicons)
+
+
+def _continues_the_date(label: Line, line: Line, lexicons: Lexicons) -> bool:
+    if not (starts_with_time(line.text) or starts_with_day(line.text) or _YEAR_OR_END.fullmatch(line.text)):
+        return False
+    if label.awaits_value or not line.stands_out:
+        return True
+    follows_hours = label.field in TIME_FIELDS and not label.text[-1].isdigit()
+    is_next_notice = (follows_hours and starts_with_day(line.text)) or last_event_word(line.text, lexicons)
+    return not is_next_notice
 
 
 def _lower_flyer_headings(lines: list[Line], lexicons: Lexicons) -> None:
@@ -119,7 +108,7 @@ def _lower_flyer_headings(lines: list[Line], lexicons: Lexicons) -> None:
         if not others and date.parent and not date.parent.label:
             after = lines[date.position + 1 : date.position + 2]
             lowered |= {date, *(line for line in after if line.is_heading and is_place(line.text, lexicons))}
-    for line in lines:
+    for line in lines if lowered else ():
         while line.parent in lowered:
             assert line.parent
             line.parent = line.parent.parent
@@ -130,7 +119,7 @@ def _level_leading_dates(lines: list[Line]) -> None:
     """In a list that gives each date before its name, the next date is a peer and no part of that name."""
     lead: Line | None = None
     for line, after in pairwise(lines):
-        if line.label or line.segment.cell or not is_mere_date(line.text):
+        if line.label or line.cell or not is_mere_date(line.text):
             continue
         if after.label or after.is_heading or after.is_sentence or mentions_date(after.text):
             continue
@@ -147,11 +136,7 @@ def _hang_dates_over_headings(lines: list[Line]) -> None:
             peers[line.parent].append(line)
     for headings in peers.values():
         dates = [lines[heading.position - 1] for heading in headings]
-        if (
-            len(dates) > 1
-            and not any(heading.label for heading in headings)
-            and all(_is_date_line(date) for date in dates)
-        ):
+        if len(dates) > 1 and all(map(_is_date_line, dates)) and not any(each.label for each in headings):
             for date, heading in zip(dates, headings, strict=True):
                 lines[date.position], lines[heading.position] = heading, date
                 date.position, heading.position, date.parent = heading.position, date.position, heading
@@ -159,7 +144,7 @@ def _hang_dates_over_headings(lines: list[Line]) -> None:
 
 def _is_date_line(line: Line) -> bool:
     is_value = line.parent and line.parent.awaits_value
-    is_plain = not (is_value or line.is_heading or line.label or line.is_sentence or line.segment.cell)
+    is_plain = not (is_value or line.is_heading or line.label or line.is_sentence or line.cell)
     return is_plain and len(line.text) < _MAX_DATE_LINE and bool(WEEKDAY.search(line.text))
 
 

@@ -1,21 +1,20 @@
 """The tree of lines as sections: each a heading over labelled facts, lines, tables and subsections."""
 
-import dataclasses
 import re
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from municipal.reading.dates import mentions_date
 from municipal.reading.events.layout.grids import Grid, find_grids
 from municipal.reading.events.layout.lines import Line, read_lines, starts_with_day
 from municipal.reading.events.layout.regrouping import regroup
-from municipal.reading.events.words.labels import CORE_FIELDS, DAY_FIELDS, Field, Label
+from municipal.reading.events.words.labels import CHANGE_FIELDS, CORE_FIELDS, DAY_FIELDS, Field, Label
 from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.text.lexicons import Lexicons
 from municipal.records import Document
 
 _FOREIGN = frozenset({Field.APPLY, Field.CONTACT, Field.OTHER, Field.AUDIENCE, Field.FEE, Field.CLOSED})
-_CHANGES = frozenset({Field.OLD_WHEN, Field.NEW_WHEN})
+_TAKE_DATES = DAY_FIELDS | _FOREIGN - {Field.FEE, Field.AUDIENCE}
 _KEY_AND_VALUE = re.compile(r"[^\d:]{2,8}: ?\S")
 _MAX_HEAD_LENGTH = 100
 
@@ -25,34 +24,65 @@ class Text(NamedTuple):
     segment: int | None
 
 
-@dataclass(eq=False, slots=True)
-class Fact:
-    label: Label
-    values: list[Text]
-    seals: bool = False  # labels below it are its own: 場所 under 申込 is where to apply
+def joined(texts: Sequence[Text]) -> str:
+    return texts[0].words if len(texts) == 1 else "\n".join([text.words for text in texts])
 
-    @property
-    def field(self) -> Field:
-        return self.label.field
+
+class Fact:
+    __slots__ = ("field", "label", "seals", "values")
+
+    def __init__(self, label: Label, values: list[Text], seals: bool = False) -> None:
+        self.label, self.field, self.values = label, label.field, values
+        self.seals = seals  # labels below it are its own: 場所 under 申込 is where to apply
 
     @property
     def text(self) -> str:
-        return "\n".join(value.words for value in self.values)
+        return joined(self.values)
 
 
-@dataclass(eq=False, slots=True)
+class Facts(list[Fact]):
+    """Facts that have values, in order and by field."""
+
+    __slots__ = ("by_field",)
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self.by_field: dict[Field, list[Fact]] = {}
+        self.take(facts)
+
+    def take(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            if fact.values:
+                self.append(fact)
+                self.by_field.setdefault(fact.field, []).append(fact)
+
+    def of(self, field: Field) -> Sequence[Fact]:
+        return self.by_field.get(field, ())
+
+    def of_any(self, fields: Collection[Field]) -> Sequence[Fact]:
+        return (
+            () if self.by_field.keys().isdisjoint(fields) else [fact for fact in self if fact.field in fields]
+        )
+
+    def values(self, field: Field) -> list[Text]:
+        values: list[Text] = []
+        for fact in self.by_field.get(field, ()):
+            values += fact.values
+        return values
+
+
 class Section:
-    head: Text | None
-    parent: "Section | None" = None
-    url: str | None = None
-    is_topic: bool = False
-    stands_out: bool = True
-    in_table: bool = False
-    facts: list[Fact] = dataclasses.field(default_factory=list)
-    loose: list[Line] = dataclasses.field(default_factory=list)
-    grids: list[Grid] = dataclasses.field(default_factory=list)
-    children: list["Section"] = dataclasses.field(default_factory=list)
-    _found: dict[tuple[Field, ...], list[Fact]] = dataclasses.field(default_factory=dict)
+    def __init__(self, head: Text | None, parent: "Section | None" = None) -> None:
+        self.head, self.parent = head, parent
+        # This section and those above it, innermost first.
+        self.lineage: tuple[Section, ...] = (self, *parent.lineage) if parent else (self,)
+        self.url: str | None = None
+        self.is_topic = self.in_table = False
+        self.stands_out = True
+        self.facts: list[Fact] = []
+        self.loose: list[Line] = []
+        self.grids: list[Grid] = []
+        self.children: list[Section] = []
+        self._given: Facts | None = None
 
     @property
     def mark(self) -> str | None:
@@ -64,18 +94,21 @@ class Section:
         self.children.append(child := Section(head, self))
         return child
 
-    def find(self, *fields: Field) -> list[Fact]:
-        """Its facts that have a value. Ask only once the tree is built, as the answers are kept."""
-        if fields not in self._found:
-            self._found[fields] = [fact for fact in self.facts if fact.label.field in fields and fact.values]
-        return self._found[fields]
+    @property
+    def given(self) -> Facts:
+        """Its facts that have a value. Ask only once the tree is built, as the answer is kept."""
+        if self._given is None:
+            self._given = Facts(self.facts)
+        return self._given
+
+    def find(self, field: Field) -> Sequence[Fact]:
+        return self.given.by_field.get(field, ())
 
     def all(self) -> list["Section"]:
-        return [self, *(section for child in self.children for section in child.all())]
-
-    def lineage(self) -> list["Section"]:
-        """This section and those above it, innermost first."""
-        return [self, *self.parent.lineage()] if self.parent else [self]
+        sections = [self]
+        for child in self.children:
+            sections += child.all()
+        return sections
 
 
 def read_sections(document: Document, lexicons: Lexicons) -> Section:
@@ -92,13 +125,16 @@ def read_sections(document: Document, lexicons: Lexicons) -> Section:
 
 def _strays_under(line: Line, fact: Fact) -> bool:
     """A dated line after `場所:郷土館` or `定員:20人` is no part of that value."""
-    takes_dates = fact.field in DAY_FIELDS | _FOREIGN - {Field.FEE, Field.AUDIENCE}
     return (
         bool(fact.label.value)
-        and not takes_dates
+        and fact.field not in _TAKE_DATES
         and not mentions_date(fact.label.value)
         and starts_with_day(line.text)
     )
+
+
+def _is_header(line: Line) -> bool:
+    return line.is_heading or line.cell is not None or "dt" in line.segment.layout.path[-2:]
 
 
 class _Builder:
@@ -107,12 +143,13 @@ class _Builder:
         self.placed: set[int] = set()
 
     def visit(self, line: Line, section: Section, fact: Fact | None, title: Line | None) -> None:
-        cell = line.segment.cell
+        cell = line.cell
         if line is title:
             fact = None
         elif cell and cell.table in self.grids:
-            self._place_grid(cell.table, section, fact)
-        elif line.label and not self._is_sealed_in(line, fact):
+            if cell.table not in self.placed:
+                self._place_grid(cell.table, section, fact)
+        elif line.label and not (fact and fact.seals and self._can_be_sealed_in(line.label)):
             if "共通" in line.label.word and section.parent and section.mark and not line.is_heading:
                 section = section.parent  # what all the notices share, hung under the last of them
             fact = self._add_fact(line, line.label, section, fact)
@@ -121,7 +158,7 @@ class _Builder:
                 section = section.parent  # it bears the same mark, so it is the next notice
             section = section.add(Text(line.text, line.index))
             section.url, section.stands_out = line.url, line.stands_out
-            fact = fact if fact and fact.field in _CHANGES else None
+            fact = fact if fact and fact.field in CHANGE_FIELDS else None
         elif fact and not _strays_under(line, fact):
             fact.values.append(Text(line.text, line.index))
         else:
@@ -130,27 +167,27 @@ class _Builder:
             self.visit(child, section, fact, title)
 
     def _place_grid(self, table: int, section: Section, fact: Fact | None) -> None:
-        if table not in self.placed and not (fact and fact.seals and fact.field is not Field.OTHER):
+        if not (fact and fact.seals and fact.field is not Field.OTHER):
             self.grids[table].under = fact.field if fact else None
             section.grids.append(self.grids[table])
         self.placed.add(table)
 
-    def _is_sealed_in(self, line: Line, fact: Fact | None) -> bool:
-        assert line.label
-        is_core = line.field in CORE_FIELDS and not line.label.word.startswith("開催")
-        return bool(fact and fact.seals and (is_core or line.field is Field.WRAPPER))
+    def _can_be_sealed_in(self, label: Label) -> bool:
+        is_core = label.field in CORE_FIELDS and not label.word.startswith("開催")
+        return is_core or label.field is Field.WRAPPER
 
     def _add_fact(self, line: Line, label: Label, section: Section, above: Fact | None) -> Fact | None:
         if label.field is Field.WRAPPER:
             if label.value:
-                section.loose.append(Line(label.value, line.segment, line.index, line.position))
+                section.loose.append(line.with_text(label.value))
             return None
-        if above and above.field in _CHANGES and label.field in DAY_FIELDS - _CHANGES:
-            label = dataclasses.replace(label, field=above.field)
+        if above and above.field in CHANGE_FIELDS and label.field in DAY_FIELDS - CHANGE_FIELDS:
+            label = label._replace(field=above.field)
         if above and above.field is Field.VENUE and label.field is Field.NAME and above.label.value == "":
-            label = dataclasses.replace(label, field=Field.VENUE)  # 名称 under 場所 is the place's
-        is_structure = line.is_heading or bool(line.segment.cell) or "dt" in line.segment.layout.path[-2:]
-        seals = label.field in _FOREIGN and line.awaits_value and (is_structure or label.field is Field.APPLY)
+            label = label._replace(field=Field.VENUE)  # 名称 under 場所 is the place's
+        seals = (
+            label.field in _FOREIGN and not label.value and (_is_header(line) or label.field is Field.APPLY)
+        )
         values = [Text(label.value, line.index)] if label.value else []
         section.facts.append(fact := Fact(label, values, seals))
         return fact
@@ -162,7 +199,7 @@ class _Builder:
         if _KEY_AND_VALUE.match(line.text) and not (line.stands_out or self._names_event(line)):
             return False
         has_facts = any(child.field in CORE_FIELDS for child in line.children)
-        if any((cell := child.segment.cell) and cell.table in self.grids for child in line.children[:1]):
+        if any((cell := child.cell) and cell.table in self.grids for child in line.children[:1]):
             return not (fact and fact.field is Field.APPLY)
         if fact is None:
             return line.is_heading or has_facts or not line.is_sentence

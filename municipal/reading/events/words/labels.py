@@ -1,8 +1,8 @@
 """Labels such as 日時 and 【会場】, in all the ways that pages write them."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from municipal.reading.dates import mentions_date
 from municipal.reading.events.words.vocabulary import (
@@ -11,10 +11,11 @@ from municipal.reading.events.words.vocabulary import (
     OPEN,
     UNBRACKETED,
     WordGroups,
+    memoised,
     without_brackets,
     without_mark,
 )
-from municipal.reading.text.lexicons import Lexicons, any_of
+from municipal.reading.text.lexicons import Endings, Lexicons, any_of
 
 
 class Field(StrEnum):
@@ -46,6 +47,7 @@ class Field(StrEnum):
 
 
 DAY_FIELDS = frozenset({Field.WHEN, Field.PERIOD, Field.OLD_WHEN, Field.NEW_WHEN})
+CHANGE_FIELDS = frozenset({Field.OLD_WHEN, Field.NEW_WHEN})
 TIME_FIELDS = frozenset({Field.TIME, Field.RECEPTION})
 PLACE_FIELDS = frozenset({Field.VENUE, Field.MEETING_POINT})
 CORE_FIELDS = DAY_FIELDS | TIME_FIELDS | PLACE_FIELDS
@@ -58,11 +60,13 @@ _ENDS = {
     "wrapper_end": Field.WRAPPER,
 }
 _MAX_LABEL = 24
+_AFTER_A_LABEL = BULLETS + ": "
 _IN_BRACKETS = re.compile(rf"{OPEN}({UNBRACKETED}{{1,20}}){CLOSE} ?[:=]? ?")
 # 日時:, 日時=, 日時...  but not the colon of 10:00
 _BEFORE_SEPARATOR = re.compile(
     rf"([^:=/|→⇒▶。]{{1,{_MAX_LABEL}}}?) ?(?:[:=/|→⇒▶】](?<!\d[:/])|\.{{2,}}|・{{2,}}|-{{2,}}) ?"
 )
+_SEPARATOR_HINT = re.compile("[:=/|→⇒▶】.・-]")
 _JOINERS = re.compile(r"及び|および|並びに|[・、/&]|(?<=[一-鿿])と(?=[一-鿿])")
 _QUALIFIER = re.compile("[一-鿿][一-鿿ぁ-ん]{1,3}|[ァ-ー]{3,7}")
 # A label with an unknown word before it, such as 打ち上げ時間, counts only where the page has no plainer one.
@@ -74,10 +78,13 @@ _VERB = re.compile("(?<!となり)ま[すせ]|ください")
 _HAS_VALUE = re.compile(r"[:=]\s*\S|。")
 _DATE_OR_NAME = re.compile(r"\d[日時]|[」!]")
 _MAX_COMPOUND = 12
+_STARTS_WITH_HOUR = re.compile(r"午[前後]|\d+[時:]")
+# 申込不要, 予約制, 申請相談会
+_NOT_A_WAY_TO_APPLY = re.compile("会$|不要|制$")
+_HOLDING = re.compile("の?(?:開催|実施)$")
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(NamedTuple):
     field: Field
     word: str
     value: str = ""  # what follows it on the same line
@@ -89,8 +96,7 @@ class LabelWords:
         self.field = {word: Field(key) for word, key in labels.group_of().items()}
         self.long = [word for word in self.field if len(word) > 1]
         self.icons = any_of(word for word in self.field if len(word) == 1)
-        longest_first = sorted(self.long, key=len, reverse=True)
-        self.spaced = "|".join(" ?".join(map(re.escape, word)) for word in longest_first)
+        self.spaced = any_of(self.long, gap=" ?")
         # 日 時 1月9日; 場所は中央公民館; 日時1月9日
         self.leading = re.compile(rf"({self.spaced})(?:[ 、]|は、?|(?=\d|令和|平成)|(?<= .))")
         self.icon = re.compile(rf"({self.icons}) ?")
@@ -99,30 +105,55 @@ class LabelWords:
         self.ending = re.compile(f"{parts.any('ending')}$")
         self.end_field = {word: _ENDS[key] for word, key in parts.group_of(_ENDS).items()}
         self.compound = re.compile(rf"(?P<qualifier>.+?)の?(?P<end>{parts.any(*_ENDS)})")
-        self.harmless = (*parts.words("same"), *WordGroups(lexicons, "event_words").words(), "会", "式")
+        self.harmless = Endings(
+            [*parts.words("same"), *WordGroups(lexicons, "event_words").words(), "会", "式"]
+        )
         # Every label holds one of these, and most other lines hold none.
-        self.hint = re.compile(any_of([*self.field, *parts.words("apply", "contact", *_ENDS)]))
+        stems = [*self.field, *parts.words("apply", "contact", *_ENDS)]
+        self.long_hint = re.compile(any_of(word for word in stems if len(word) > 1))
+        letters = any_of(word for word in stems if len(word) == 1)
+        self.letter_hint = re.compile(rf"{letters}(?:(?<!\w.)|(?<=[^\d曜]日))")
+        # And a label that is not listed whole holds one of these.
+        self.part = parts.anywhere("apply", "contact", "ending", *_ENDS)
 
 
 def read_label(
     text: str, lexicons: Lexicons, *, is_header: bool = False, is_icon: bool = False
 ) -> Label | None:
     """The label that a folded line starts with or consists of."""
+    # Most cells are read both ways, and only a label of one letter needs to be in a header.
+    label = _read_label(text, lexicons, True, is_icon)
+    if label and len(label.word) == 1 and not is_header:
+        return _read_label(text, lexicons, False, is_icon)
+    return label
+
+
+@memoised
+def _read_label(text: str, lexicons: Lexicons, is_header: bool, is_icon: bool) -> Label | None:
     words = lexicons.derive(LabelWords)
     text = without_mark(text)
-    if not words.hint.search(text[: 2 * _MAX_LABEL].replace(" ", "")):
+    head = text[: 2 * _MAX_LABEL].replace(" ", "")
+    if not (words.long_hint.search(head) or words.letter_hint.search(head)):
         return None
     icon = words.icon.match(text)
     if icon and (is_icon or not icon[1].isalnum()):
         return _icon_label(icon, words)
-    if len(text) <= 2 * _MAX_LABEL and (label := _whole_label(text, words, is_header)):
+    label = (
+        (_whole_label(text, words, is_header) if len(text) <= 2 * _MAX_LABEL else None)
+        or _set_off_label(text, words)
+        or _leading_label(_NUMBERING.sub("", text) if text[0].isdigit() else text, words)
+    )
+    if not label and icon and icon[0].endswith(" ") and len(text) > 3:
+        return _icon_label(icon, words)
+    return label
+
+
+def _set_off_label(text: str, words: LabelWords) -> Label | None:
+    """A label in brackets, or before a colon or the like."""
+    if (found := _IN_BRACKETS.match(text)) and (label := _lookup(found[1], words, text[found.end() :])):
         return label
-    for pattern in (_IN_BRACKETS, _BEFORE_SEPARATOR):
-        if (found := pattern.match(text)) and (label := _lookup(found[1], words, text[found.end() :])):
-            return label
-    if label := _leading_label(_NUMBERING.sub("", text), words):
-        return label
-    return _icon_label(icon, words) if icon and icon[0].endswith(" ") and len(text) > 3 else None
+    found = _BEFORE_SEPARATOR.match(text) if _SEPARATOR_HINT.search(text, 1, _MAX_LABEL + 2) else None
+    return _lookup(found[1], words, text[found.end() :]) if found else None
 
 
 def _icon_label(icon: re.Match[str], words: LabelWords) -> Label:
@@ -139,9 +170,11 @@ def _leading_label(text: str, words: LabelWords) -> Label | None:
         is_sentence = found[0].rstrip("、").endswith("は") and _VERB.search(value.partition("。")[0])
         return None if is_sentence else _lookup(found[1], words, value)
     word, _, value = text.partition(" ")
-    if value and _JOINERS.search(word) and all(part in words.field for part in _JOINERS.split(word)):
+    if not value:
+        return None
+    if _JOINERS.search(word) and all(part in words.field for part in _JOINERS.split(word)):
         return _lookup(word, words, value)  # ところ・問い合わせ 中央公民館
-    fits = _STARTS_WITH_NUMBER.match(value) or (value and word.endswith("場所"))
+    fits = _STARTS_WITH_NUMBER.match(value) or word.endswith("場所")
     label = _lookup(word, words, value) if fits and len(word) <= _MAX_COMPOUND else None
     return label if label and label.field in CORE_FIELDS and not _holds_a_name(label.word, words) else None
 
@@ -149,7 +182,7 @@ def _leading_label(text: str, words: LabelWords) -> Label | None:
 def _whole_label(text: str, words: LabelWords, is_header: bool) -> Label | None:
     if _HAS_VALUE.search(text) or _IN_BRACKETS.match(text):
         return None
-    bare = without_brackets(text.partition("※")[0]).rstrip(BULLETS + ": ")
+    bare = without_brackets(text.partition("※")[0]).rstrip(_AFTER_A_LABEL)
     if len(bare) < (1 if is_header else 2) or _DATE_OR_NAME.search(bare := _NUMBERING.sub("", bare)):
         return None
     label = _lookup(bare, words, "")
@@ -158,14 +191,18 @@ def _whole_label(text: str, words: LabelWords, is_header: bool) -> Label | None:
 
 
 def _lookup(text: str, words: LabelWords, value: str) -> Label | None:
-    word = _ENGLISH_TWIN.sub("", (without_brackets(text) or text).replace(" ", ""))
+    word = (without_brackets(text) or text).replace(" ", "")
+    if word in words.field and word != "受付":
+        return Label(words.field[word], word, value.strip())
+    if word[:1].isascii() or word[-1:].isascii():
+        word = _ENGLISH_TWIN.sub("", word)
     if len(word) > _MAX_LABEL:
         return None
     if _JOINERS.search(word):
         field = words.field.get(word) or _field_of_parts(word, words) or _field_of(word, words)
     else:
         field = _field_of(word, words)
-    if word == "受付" and re.match(r"午[前後]|\d+[時:]", value):
+    if word == "受付" and _STARTS_WITH_HOUR.match(value):
         field = Field.RECEPTION
     return Label(field, word, value.strip()) if field else None
 
@@ -184,22 +221,27 @@ def _field_of_parts(word: str, words: LabelWords) -> Field | None:
 
 
 def _field_of(word: str, words: LabelWords) -> Field | None:
-    if field := words.field.get(word) or words.field.get(words.ending.sub("", word)):
+    if word in words.field or not words.part.search(word):
+        return words.field.get(word)
+    if field := words.field.get(words.ending.sub("", word)):
         return field
     applying = words.apply.search(word) if len(word) <= _MAX_COMPOUND else None
     if applying and word.startswith(("開催", "日程", "日時")) and _JOINERS.search(word):
         return Field.WRAPPER
     if applying and applying.end() >= len(word) - 6:
-        return Field.APPLY if not re.search("会$|不要|制$", word) or "抽選" in word else None
+        return Field.APPLY if not _NOT_A_WAY_TO_APPLY.search(word) or "抽選" in word else None
     if (found := words.contact.search(word)) and found.end() >= len(word) - 4:
         return Field.CONTACT
     compound = words.compound.fullmatch(word) if len(word) <= _MAX_COMPOUND else None
-    if not compound:
-        return None
+    return _field_of_compound(compound, words) if compound else None
+
+
+def _field_of_compound(compound: re.Match[str], words: LabelWords) -> Field | None:
+    """講演日時 is a 日時, but 更新日時 is some other thing's."""
     qualifier, field = compound["qualifier"], words.end_field[compound["end"]]
     if words.foreign.search(qualifier):
         return Field.OTHER
-    if qualifier.endswith(words.harmless):
+    if words.harmless.end(qualifier):
         return field
     # 中央会場 and 敬老の日 are no labels at all.
     if compound["end"] in ("会場", "日") or field is Field.WRAPPER or not _QUALIFIER.fullmatch(qualifier):
@@ -210,5 +252,5 @@ def _field_of(word: str, words: LabelWords) -> Field | None:
 def _holds_a_name(word: str, words: LabelWords) -> bool:
     """入園説明会の日程 is a heading with the event's name in it; イベント開催日時 is only a label."""
     compound = words.compound.fullmatch(word) if word not in words.field else None
-    name = compound and re.sub("の?(?:開催|実施)$", "", compound["qualifier"])
+    name = compound and _HOLDING.sub("", compound["qualifier"])
     return bool(name and len(name) > 4 and not _JOINERS.search(name))

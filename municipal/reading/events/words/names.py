@@ -6,8 +6,17 @@ from datetime import date
 from municipal.folding import fold
 from municipal.reading.dates import DateContext, mentions_date, read_schedule
 from municipal.reading.events.words.topics import ends_as_event, last_event_word
-from municipal.reading.events.words.vocabulary import BRACKETED, BULLETS, QUOTED, WordGroups, without_mark
-from municipal.reading.text.lexicons import Lexicons
+from municipal.reading.events.words.vocabulary import (
+    BRACKETED,
+    BULLETS,
+    LEADING_MARK,
+    QUOTED,
+    WordGroups,
+    memoised,
+    without_mark,
+    without_start,
+)
+from municipal.reading.text.lexicons import Endings, Lexicons
 
 MAX_NAME_LENGTH = 120
 _LONG_TITLE = 45
@@ -15,10 +24,12 @@ _EDGES = " :=/|、,。.・…→-" + BULLETS
 _WRAPPERS = dict(zip('「『【<《≪〈[“"(', '」』】>》≫〉]”")', strict=True))
 # Only where the dates stand matters here, not which days they are.
 _ANY_YEAR = DateContext(date(2024, 6, 1), month=1)
-_DAY_OR_TIME = re.compile(r"\d ?[日時]|\d[/:]\d|\d\.\d+\.\d|\([月火水木金土日]|正午")
+_DAY_OR_TIME = re.compile(
+    r"[\d(正](?:(?<=\d)(?: ?[日時]|[/:]\d|\.\d+\.\d)|(?<=\()[月火水木金土日]|(?<=正)午)"
+)
 # 東地区で行われるパパママ学級
 _RELATIVE_CLAUSE = re.compile(
-    r"^.{2,30}?[でに](?:行われる|開催される|開催する|実施する|予定し(?:てい|ておりまし)た)(?=.{3})"
+    r".{2,30}?[でに](?:行われる|開催される|開催する|実施する|予定し(?:てい|ておりまし)た)(?=.{3})"
 )
 _OPENING_CALL = re.compile(
     r"[^「『]{2,60}?(?:ます|です|ませんか|ましょう|ください)(?:[!?。♪]+ ?| |(?=~))(?=...)"
@@ -26,15 +37,31 @@ _OPENING_CALL = re.compile(
 _CLOSING_CALL = re.compile(r"[をにがへ][^をにがへ「」]{1,12}(?:ませんか|ます|ください|ましょう)[!?。♪]*$")
 # 広報わかば 2026年10月号 はたちの集い
 _MASTHEAD = re.compile(
-    r"^(?:広報|[市区町村]報)\S{0,15} (?:\S{0,12}[月\d])?号 (?=.{4})|^\w{2,6}の(?:ご案内|お知らせ) ?(?=[「『])"
+    r"(?:広報|[市区町村]報)\S{0,15} (?:\S{0,12}[月\d])?号 (?=.{4})|\w{2,6}の(?:ご案内|お知らせ) ?(?=[「『])"
 )
 # 〔自然〕ホタル観察会, 【令和8年度】両親学級
-_RUBRIC = re.compile(r"^(?:〔(?:[^〕]{1,4}|[A-Za-z \d]+)〕|関連\S{2,4}\d |【(?:令和)?\d+年度】) ?(?=.{5})")
+_RUBRIC = re.compile(r"(?:〔(?:[^〕]{1,4}|[A-Za-z \d]+)〕|関連\S{2,4}\d |【(?:令和)?\d+年度】) ?(?=.{5})")
 # 保健課から 講演会, 若葉市で「親子教室」, 開館記念日に合わせ 演奏会
 _PREAMBLE = re.compile(
-    r"^(?:\S{1,12}(?:[課係会館]|センター)から |[^「 ]{1,8}[市区町村]で(?=「)"
+    r"(?:\S{1,12}(?:[課係会館]|センター)から |[^「 ]{1,8}[市区町村]で(?=「)"
     r"|[^「]{3,20}(?:に合わせて?|にちなみ)[ 、])(?=...)"
 )
+# Each of the four patterns above holds one of these, and few names do.
+_OPENING_HINT = re.compile(
+    "号|ご案内|お知らせ|〔|関連|年度】|から |で「|合わせ|ちなみ|行われ|開催|実施|予定し"
+)
+_CALL_HINT = re.compile("ます|です|ません|ましょう|ください")
+# 3 工作教室, 2日目: 工作教室
+_NUMBER = re.compile(r"\d{1,2} (?=[^\d月日年時回周歳])")
+_DAY_NUMBER = re.compile(r"\d日目 ?: ?(?=...)")
+# …について(通知)
+_KIND_OF_LETTER = re.compile(r"\((?<=について\()[^)]{1,3}\)$")
+_LEFT_BY_A_DATE = re.compile(r" ?(?:開催の?|いずれも|[にはの]|から|まで|[~、・])+(?![ぁ-ん]{3})")
+_DANGLING_AND = re.compile("(?<=開設|開催|案内|中止|延期)と$")
+_STORY = re.compile("[、。]|ます|です")
+_NOTICE_OR_PEOPLE = re.compile("中止|延期|[者生]$")
+_ENDS_A_CLAUSE = re.compile("[!?。、ぁ-ん] ?$")
+_EXCLAMATIONS = " !?。♪"
 _AUDIENCE = re.compile(r"(?<=\S\S\S) ?\(([^()]*(?:\d歳|\dか月|向け|対象)[^()]*)\)$")
 _SESSION_COUNT = re.compile(
     r"全\d+[回日]間?(?:コース|講座)?|(?:(?:令和)?\d+年)?(?:\d{1,2}月?[・、~])*\d{1,2}月(?:分|~|から|開講|開始)?"
@@ -53,28 +80,36 @@ class NameWords:
             rf"(?:[のをがは]|及び|と)? ?{words.any('tail')}",
         ]
         self.tail = re.compile(rf"(?:{'|'.join(tails)})[ !?。♪]*$")
-        self.invitation = re.compile(rf"(?:[にへを]|への) ?(?:ぜひ)?{words.any('invite')}[ !?。♪]*$")
+        self.tail_end = Endings([*words.words("tail", "announce_end", "announce_whole"), "をします"])
+        self.invitation = re.compile(rf"[にへを](?:(?<=へ)の)? ?(?:ぜひ)?{words.any('invite')}[ !?。♪]*$")
         # 文化祭を開催します!~今年のテーマは空~
-        self.announcement = re.compile(rf"(?<=...)[をが]{verb}[ !。♪~(]")
+        self.announcement = re.compile(rf"[をが](?<=....){verb}[ !。♪~(]")
         self.invited = re.compile(rf"[の・ ]?{words.any('invited')}(?:・{words.any('invited')})?$")
 
 
+@memoised
 def clean_name(text: str, lexicons: Lexicons) -> str:
     """The name without bullets, dates, status marks and tails such as を開催します; "" if nothing is left."""
     words = lexicons.derive(NameWords)
-    name = without_mark(without_mark(" ".join(fold(text[: 4 * MAX_NAME_LENGTH]).split())))
-    name = re.sub(r"^\d{1,2} (?=[^\d月日年時回周歳])", "", name.partition("※")[0] or name[1:])
-    name = re.sub(r"^\d日目 ?: ?(?=...)", "", name)
+    name = _without_numbering(" ".join(fold(text[: 4 * MAX_NAME_LENGTH]).split()))
     name = BRACKETED.sub(lambda found: _kept_bracket(found, words, lexicons), name)
     name = _without_dates(" ".join(name.split()).replace(" 」", "」"), lexicons)
-    name = _PREAMBLE.sub("", _RUBRIC.sub("", _MASTHEAD.sub("", name)))
-    name = re.sub(r"(?<=について)\([^)]{1,3}\)$", "", name)
-    if head := words.head.match(name):
-        name = name[head.end() :]
-    name = _without_calls(name, words, lexicons)
-    name = _RELATIVE_CLAUSE.sub("", name)
-    name = _quoted_event(_without_tails(name, words), lexicons)
+    has_opening = _OPENING_HINT.search(name)
+    for opening in (_MASTHEAD, _RUBRIC, _PREAMBLE) if has_opening else ():
+        name = without_start(name, opening)
+    name = _without_calls(without_start(_KIND_OF_LETTER.sub("", name), words.head), words, lexicons)
+    name = _without_tails(without_start(name, _RELATIVE_CLAUSE) if has_opening else name, words)
+    if "「" in name or "『" in name:
+        name = _quoted_event(name, lexicons)
     return _unwrapped(_without_tails(_unwrapped(name), words)).replace("~", "～")
+
+
+def _without_numbering(name: str) -> str:
+    """Without the marks and numbers before it, and the ※ note after it."""
+    if mark := LEADING_MARK.match(name):
+        name = without_mark(name[mark.end() :])
+    name = name.partition("※")[0] or name[1:]
+    return without_start(without_start(name, _NUMBER), _DAY_NUMBER) if name[:1].isdigit() else name
 
 
 def _kept_bracket(found: re.Match[str], words: NameWords, lexicons: Lexicons) -> str:
@@ -96,9 +131,7 @@ def date_spans(text: str, lexicons: Lexicons) -> list[tuple[int, int]]:
 def _without_dates(name: str, lexicons: Lexicons) -> str:
     for start, end in reversed(date_spans(name, lexicons)):
         if name.count("「", 0, start) == name.count("」", 0, start):
-            after = re.sub(
-                r"^ ?(?:開催の?|いずれも|[にはの]|から|まで|[~、・])+(?![ぁ-ん]{3})", "", name[end:]
-            )
+            after = without_start(name[end:], _LEFT_BY_A_DATE)
             name = f"{name[:start].rstrip().removesuffix('いずれも')} {after.lstrip()}"
     return name.strip(_EDGES)
 
@@ -110,16 +143,15 @@ def _without_calls(name: str, words: NameWords, lexicons: Lexicons) -> str:
         name = before if last_event_word(before, lexicons) or not last_event_word(after, lexicons) else name
     if (invitation := words.invitation.search(name)) and ends_as_event(name[: invitation.start()], lexicons):
         name = name[: invitation.start()]
+    if not _CALL_HINT.search(name):
+        return name
     if call := _OPENING_CALL.match(name):
         rest = _without_tails(name[call.end() :].strip("~ "), words)
         if ends_as_event(rest, lexicons) or (QUOTED.fullmatch(rest) and not ends_as_event(call[0], lexicons)):
             return rest
     # 救命講習を受けてみませんか
-    if (
-        (verb := _CLOSING_CALL.search(name))
-        and ends_as_event(before := name[: verb.start()], lexicons)
-        and "、" not in before
-    ):
+    verb = _CLOSING_CALL.search(name)
+    if verb and "、" not in (before := name[: verb.start()]) and ends_as_event(before, lexicons):
         event = last_event_word(before, lexicons)
         return before if event and event[0] >= len(before) - 2 else name
     return name
@@ -127,10 +159,13 @@ def _without_calls(name: str, words: NameWords, lexicons: Lexicons) -> str:
 
 def _without_tails(name: str, words: NameWords) -> str:
     name = name.strip(_EDGES)
-    while tail := words.tail.search(name, max(0, len(name) - 30)):
+    while words.tail_end.end(name.rstrip(_EXCLAMATIONS)):
+        tail = words.tail.search(name, max(0, len(name) - 30))
+        if not tail:
+            break
         name = name[: tail.start()].rstrip(_EDGES)
         if "募集" in tail[0] or "受付" in tail[0]:
-            name = re.sub("(?<=開設|開催|案内|中止|延期)と$", "", words.invited.sub("", name)).rstrip(_EDGES)
+            name = _DANGLING_AND.sub("", words.invited.sub("", name)).rstrip(_EDGES)
     return name
 
 
@@ -140,18 +175,15 @@ def _quoted_event(name: str, lexicons: Lexicons) -> str:
     if not quoted:
         return name
     before, after = name[: quoted.start()], name[quoted.end() :].strip()
-    if (
-        not after
-        and before.rstrip().endswith(("!", "?", "♪"))
-        and not ends_as_event(before.rstrip("!?♪ "), lexicons)
-    ):
+    follows_a_call = before.rstrip().endswith(("!", "?", "♪"))
+    if follows_a_call and not after and not ends_as_event(before.rstrip("!?♪ "), lexicons):
         return quoted[0]
     goes_on = after and not after.startswith(("~", "(", "-", "「", "in", "第")) and not after[0].isdigit()
-    is_story = len(name) > _LONG_TITLE and re.search(r"[、。]|ます|です", before + after)
+    is_story = len(name) > _LONG_TITLE and _STORY.search(before + after)
     if is_story and not last_event_word(QUOTED.sub("", name), lexicons):
         return quoted[0]
-    if goes_on and (re.search("中止|延期|[者生]$", after) or not last_event_word(after, lexicons)):
-        return quoted[0] if re.search(r"[!?。、ぁ-ん] ?$", before) else before + quoted[0]
+    if goes_on and (_NOTICE_OR_PEOPLE.search(after) or not last_event_word(after, lexicons)):
+        return quoted[0] if _ENDS_A_CLAUSE.search(before) else before + quoted[0]
     return name
 
 
@@ -162,7 +194,7 @@ def _unwrapped(name: str) -> str:
 
 def apart_from_audience(name: str, lexicons: Lexicons) -> tuple[str, str | None]:
     """親子体操(2~3歳児向け) as a name and whom it is for."""
-    found = _AUDIENCE.search(name)
+    found = _AUDIENCE.search(name) if name.endswith(")") else None
     return (
         (name[: found.start()], found[1]) if found and not ends_as_event(found[1], lexicons) else (name, None)
     )

@@ -3,23 +3,27 @@
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from municipal.reading.events.words.vocabulary import CIRCLED
 
 _KEY = rf"{CIRCLED}|\(\d{{1,2}}\)|[【(]?第\d{{1,2}}回目?[】)]?|[【(]?\d{{1,2}}[回日]目[】)]?"
+_HINT = re.compile(rf"[{CIRCLED[1:-1]}(回目](?:(?<!\()|\d)")
 _ONE_KEY = re.compile(_KEY)
 # ①, ①②, ①・③, ①~④
 _KEYS = re.compile(rf"(?:{_KEY})(?:[~・、,と]?(?:{_KEY})){{0,20}}(?:は|とも)?")
 
 
-@dataclass(frozen=True, slots=True)
-class Numbered:
+class Numbered(NamedTuple):
     shared: str  # what stands before the first number
     items: dict[int, str]
 
     def of(self, number: int) -> str:
         return f"{self.shared}\n{self.items.get(number, '')}".strip()
+
+
+def may_be_numbered(text: str) -> bool:
+    return _HINT.search(text) is not None
 
 
 def read_numbered(text: str) -> Numbered:

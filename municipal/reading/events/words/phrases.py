@@ -1,13 +1,20 @@
 """What a line says beside its dates: a name, a place, or nothing."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from municipal.reading.dates import Schedule
 from municipal.reading.events.words.prose_venues import venue_in_sentence
 from municipal.reading.events.words.topics import ends_as_event, last_event_word
-from municipal.reading.events.words.venues import Venue, is_address, is_place, read_venue
-from municipal.reading.events.words.vocabulary import BRACKETED, QUOTED, WordGroups, blank, without_mark
+from municipal.reading.events.words.venues import Venue, is_address, is_only_place, is_place, read_venue
+from municipal.reading.events.words.vocabulary import (
+    BRACKETED,
+    QUOTED,
+    WordGroups,
+    blank,
+    without_mark,
+    without_start,
+)
 from municipal.reading.text.lexicons import Lexicons
 
 _GAP = "、"
@@ -19,6 +26,12 @@ _NAME_BEFORE_EQUALS = re.compile(rf"([^={_GAP}。]{{2,40}})=")
 _PLANNED = re.compile(
     "予定(?:していた|しておりました|していました|の)([^、。]{3,40}?)(?:は、|は中止|は延期|につ[いき]|を中止)"
 )
+_PLANNED_IN_QUOTES = re.compile("予定[しのさ][^「。]{0,8}(「[^」]+」)")
+# What is left before a name once the date is taken out
+_PARTICLE = re.compile("(?:は|に|から|まで)(?![ぁ-ん])")
+_PARTICLES = re.compile("(?:に|から|まで|の)+(?![ぁ-ん])")
+_BEFORE_AN_OBJECT = re.compile("(?<=[^ぁ-ん])(?:では|にて|において|で|は)|(?<=.)から")
+_VENUE_LABEL = re.compile("(?:会場|場所|於)[: ]?")
 _PIECE_BREAK = re.compile(r"[、。=:/|@◇◆]|\.{2,}|・{2,}")
 
 
@@ -33,8 +46,7 @@ class ProseWords:
         self.object_end = re.compile(rf"(?:を|が)(?:[^。を]{{0,80}}?[、でに])?{words.any('hold')}")
 
 
-@dataclass(frozen=True, slots=True)
-class Remainder:
+class Remainder(NamedTuple):
     name: str = ""
     venue: Venue | None = None
 
@@ -58,27 +70,22 @@ def read_remainder(text: str, schedule: Schedule, segment: int | None, lexicons:
     venue = venue_in_sentence("。".join(parts[dated : dated + 2]).partition("申")[0], segment, lexicons)
     if not venue and (terse := _TERSE_VENUE.search(clause)):
         venue = read_venue(terse[1], segment, lexicons)
-    if not venue and dated + 1 < len(parts) and _is_only_place(parts[dated + 1], lexicons):
+    if not venue and dated + 1 < len(parts) and is_only_place(parts[dated + 1], lexicons):
         venue = read_venue(parts[dated + 1], segment, lexicons)  # 10時。中央公園。
     if headed := _NAME_BEFORE_EQUALS.match(rest):
         name, place = _name_and_place(headed[1], lexicons)
         after = _pieces(parts[0][headed.end() :])
-        place = place or next((piece for piece in after if _is_only_place(piece, lexicons)), None)
+        place = place or next((piece for piece in after if is_only_place(piece, lexicons)), None)
         return Remainder(name, venue or (read_venue(place, segment, lexicons) if place else None))
     names = [BRACKETED.sub("", part, count=1) for part in parts[:dated] if last_event_word(part, lexicons)]
-    # A bracket that held a date is only a divider: 講演会(2月6日、文化会館)
-    clause = BRACKETED.sub(
-        lambda found: (
-            f"{_GAP}{found[1]}{_GAP}"
-            if found[1].strip().startswith(_GAP) or found[1].strip().endswith(_GAP)
-            else found[0]
-        ),
-        clause,
-    )
     filler = lexicons.derive(ProseWords).filler
-    for piece in _pieces(clause):
-        piece = re.sub("^(?:は|に|から|まで)(?![ぁ-ん])", "", piece)
-        if filler.sub("", piece) and not (venue and venue.name[:3] in piece and _AT_VENUE.search(piece)):
+    for piece in _pieces(BRACKETED.sub(_opened_if_dated, clause)):
+        piece = without_start(piece, _PARTICLE)
+        if (
+            piece
+            and filler.sub("", piece)
+            and not (venue and venue.name[:3] in piece and _AT_VENUE.search(piece))
+        ):
             name, place = _name_and_place(piece, lexicons)
             venue = venue or (read_venue(place, segment, lexicons) if place else None)
             names += [name.removesuffix("いずれも").strip()] if name else []
@@ -86,19 +93,27 @@ def read_remainder(text: str, schedule: Schedule, segment: int | None, lexicons:
     return Remainder((named or names or [""])[0], venue)
 
 
+def _opened_if_dated(bracket: re.Match[str]) -> str:
+    """A bracket that held a date is only a divider: 講演会(2月6日、文化会館)."""
+    inside = bracket[1].strip()
+    return f"{_GAP}{bracket[1]}{_GAP}" if inside.startswith(_GAP) or inside.endswith(_GAP) else bracket[0]
+
+
 def _pieces(text: str) -> list[str]:
     """Cut at punctuation, but not inside brackets or quotes."""
     masked = QUOTED.sub(blank, text)
     masked = BRACKETED.sub(blank, masked)
+    if masked == text:
+        return [piece.strip() for piece in _PIECE_BREAK.split(text)]
     cuts = [(0, 0), *(found.span() for found in _PIECE_BREAK.finditer(masked)), (len(text), 0)]
     return [text[cuts[n][1] : cuts[n + 1][0]].strip() for n in range(len(cuts) - 1)]
 
 
 def _name_and_place(piece: str, lexicons: Lexicons) -> tuple[str, str | None]:
     for bracket in BRACKETED.finditer(piece):
-        inside = re.sub("^(?:会場|場所|於)[: ]?", "", bracket[1])
+        inside = without_start(bracket[1], _VENUE_LABEL)
         outside = (piece[: bracket.start()] + piece[bracket.end() :]).strip()
-        if is_place(inside, lexicons) and not _is_only_place(outside, lexicons):
+        if is_place(inside, lexicons) and not is_only_place(outside, lexicons):
             return outside, inside
         if (
             piece.endswith(bracket[0])
@@ -108,14 +123,9 @@ def _name_and_place(piece: str, lexicons: Lexicons) -> tuple[str, str | None]:
             return "", piece  # whatever has a street address is a place
     words = piece.split()
     for at in range(min(len(words), 8)):
-        if _is_only_place(" ".join(words[at:]), lexicons) and is_place(words[at], lexicons):
+        if is_only_place(" ".join(words[at:]), lexicons) and is_place(words[at], lexicons):
             return " ".join(words[:at]), " ".join(words[at:])
     return piece, None
-
-
-def _is_only_place(text: str, lexicons: Lexicons) -> bool:
-    event = last_event_word(text, lexicons)
-    return is_place(text, lexicons) and not (event and event[0] >= len(text))
 
 
 def name_in_sentence(sentence: str, lexicons: Lexicons) -> str | None:
@@ -125,14 +135,14 @@ def name_in_sentence(sentence: str, lexicons: Lexicons) -> str | None:
     if end := words.object_end.search(sentence):
         before = sentence[: end.start()]
         phrase = (
-            re.split("(?<=[^ぁ-ん])(?:では|にて|において|で|は)|(?<=.)から", _pieces(before)[-1])[-1]
+            _BEFORE_AN_OBJECT.split(_pieces(before)[-1])[-1]
             if not before.endswith(("」", "』"))
             else _quoted_ending(before)
         )
-        phrase = words.opening.sub("", re.sub("^(?:に|から|まで|の)+(?![ぁ-ん])", "", phrase)).strip()
+        phrase = words.opening.sub("", without_start(phrase, _PARTICLES)).strip()
         if phrase and (phrase.endswith(("」", "』")) or last_event_word(phrase, lexicons)):
             return phrase
-    planned = re.search("予定[しのさ][^「。]{0,8}(「[^」]+」)", sentence)
+    planned = _PLANNED_IN_QUOTES.search(sentence)
     if not quoted and (bare := _PLANNED.search(sentence)) and last_event_word(bare[1], lexicons):
         return bare[1]
     return next(

@@ -3,10 +3,11 @@
 import re
 
 from municipal.reading.events.words.venues import MAX_VENUE_LENGTH, Venue, VenueWords, is_place, read_venue
-from municipal.reading.events.words.vocabulary import BRACKETED, blank
+from municipal.reading.events.words.vocabulary import BRACKETED, blank, without_start
 from municipal.reading.text.lexicons import Lexicons
 
 _HOST = re.compile("([^、。「 ]{3,20}[^当本同]館)では")
+_HINT = re.compile("で|にて|にお|会場|場所|集合|発着|出発")
 _AT = re.compile(r"(?:にて|において|におきまして|を会場に|で(?![はもすきし])|に?、?集合|発着|を出発)")
 # 会場は文化会館です, 会場を文化会館に移して
 _VENUE_IS = re.compile(r"(?:会場|場所)[はを]、?([^、。]{2,40}?)(?:です|に移|に変更|とし|となり)")
@@ -18,6 +19,9 @@ _NAMED_PLACE = re.compile(
 _CLAUSE_START = re.compile(
     r"[、。=:]|(?<=[^ぁ-ん])(?:では|には|から|まで|より|[はをがにも])(?![ぁ-ん]{2})|^(?:から|まで|より|に)|(?<=、)は|(?:もの|場合)は|(?:ある|いる|する|した|なる|れる|残る)(?=[^ぁ-ん])"
 )
+_QUOTATION = re.compile("「[^」]*」")
+_LEFT_BY_A_DATE = re.compile("(?:から|まで|より|に)(?![ぁ-ん])")
+_SOMEWHERE_IN_TOWN = re.compile("[市区町村県]内の")
 
 
 def host_of_sentence(sentence: str, segment: int | None) -> Venue | None:
@@ -28,12 +32,14 @@ def host_of_sentence(sentence: str, segment: int | None) -> Venue | None:
 
 def venue_in_sentence(sentence: str, segment: int | None, lexicons: Lexicons) -> Venue | None:
     """The place before で or にて, in a sentence whose dates have been blanked with 、."""
+    if not _HINT.search(sentence):
+        return None
     for found in _AT.finditer(sentence):
         before = sentence[max(0, found.start() - MAX_VENUE_LENGTH) : found.start()]
         masked = BRACKETED.sub(blank, before)
-        masked = re.sub("「[^」]*」", blank, masked)
+        masked = _QUOTATION.sub(blank, masked)
         start = max((clause.end() for clause in _CLAUSE_START.finditer(masked)), default=0)
-        phrase = re.sub(r"^(?:から|まで|より|に)(?![ぁ-ん])", "", before[start:].strip())
+        phrase = without_start(before[start:].strip(), _LEFT_BY_A_DATE)
         if is_place(phrase, lexicons) and not _is_vague(phrase, lexicons):
             return read_venue(phrase.removesuffix("の会場"), segment, lexicons)
     words = lexicons.derive(VenueWords)
@@ -51,7 +57,7 @@ def _is_vague(place: str, lexicons: Lexicons) -> bool:
     """会場, センター or 同館: a place mentioned elsewhere."""
     words = lexicons.derive(VenueWords)
     return (
-        place in words.place
+        place in words.common_nouns
         or (len(place) < 7 and place[0] in "同各本当")
-        or bool(re.match("[市区町村県]内の", place))
+        or bool(_SOMEWHERE_IN_TOWN.match(place))
     )

@@ -13,6 +13,7 @@ _MIN_LENGTH = 9
 _NUMBERING = re.compile(r"(?:[\d().①-⑳]|\([ア-ン]\))* ?")
 _MAX_NUMBERING = 6
 _BULLET = f"[{BULLETS.replace('・', '')}]"
+_ONE_LETTER = "[日時場所対定費申問内講持料]"
 # ▼見学会=, (2)卓球=, 。【北部会場】
 _INNER_ITEM = re.compile(
     rf"(?:{_BULLET}|\(\d{{1,2}}\)|[①-⑳])[^=。:▼▽\d(][^=。:▼▽]{{0,30}}=|(?<=。)(?:【|[▼▽■◆●](?=\S))"
@@ -26,11 +27,13 @@ class RunOnWords:
 
     def __init__(self, lexicons: Lexicons) -> None:
         labels = lexicons.derive(LabelWords)
-        known, spaced = any_of(labels.long), f"(?:{labels.spaced})"
+        known, spaced = any_of(labels.long), labels.spaced
+        # Each pattern below finds a label after one of these marks.
+        self.hint = re.compile(rf"[{BULLETS}【\[〈《< 。、/] ?(?:{spaced}|{labels.icons}|{_ONE_LETTER})")
         # ▼会場=, 【対象】
         self.marked = re.compile(
             rf"{_BULLET} ?{spaced}(?: ?[:=/]| )"
-            rf"|[【\[〈《<](?:{spaced}|[日時場所対定費申問内講持料])[】\]〉》>]"
+            rf"|[【\[〈《<](?:{spaced}|{_ONE_LETTER})[】\]〉》>]"
         )
         # 、会場:, 。場所は
         self.after_break = re.compile(rf"[ 。、/](?={spaced} ?[:=/]|(?<=[。、]){known}は)")
@@ -48,11 +51,12 @@ def split_run_on(text: str, lexicons: Lexicons) -> list[str]:
     """The line as one piece for each labelled value."""
     if len(text) < _MIN_LENGTH:
         return [text]
-    starts = {
-        at
-        for at in _label_starts(text, lexicons)
-        if at > _MAX_NUMBERING or not _NUMBERING.fullmatch(text, 0, at)
-    }
+    words = lexicons.derive(RunOnWords)
+    starts = _label_starts(text, words, lexicons) if words.hint.search(text, 1) else set()
+    if ("=" in text or "。" in text) and mentions_date(text):
+        starts.update(map(re.Match.start, _INNER_ITEM.finditer(text)))
+    if starts:
+        starts = {at for at in starts if at > _MAX_NUMBERING or not _NUMBERING.fullmatch(text, 0, at)}
     if not starts:
         return [text]
     cuts, depth = [], 0
@@ -64,17 +68,17 @@ def split_run_on(text: str, lexicons: Lexicons) -> list[str]:
     return [piece for piece in pieces if piece.strip(BULLETS)] or [text]
 
 
-def _label_starts(text: str, lexicons: Lexicons) -> set[int]:
-    words = lexicons.derive(RunOnWords)
-    starts = {found.start() for found in words.marked.finditer(text)}
-    starts |= {found.end() for found in words.after_break.finditer(text)}
-    if mentions_date(text):
-        starts |= {found.start() for found in _INNER_ITEM.finditer(text)}
+def _label_starts(text: str, words: RunOnWords, lexicons: Lexicons) -> set[int]:
+    starts = {*map(re.Match.start, words.marked.finditer(text)), *_ends(words.after_break, text)}
     if has_icons(text):
-        starts |= {found.end() for found in words.icon.finditer(text)}
-    listed, spaced = ({found.end() for found in each.finditer(text)} for each in (words.listed, words.spaced))
+        starts |= _ends(words.icon, text)
+    listed, spaced = _ends(words.listed, text), _ends(words.spaced, text)
     if listed or spaced:
         first = lexicons.derive(LabelWords).leading.match(without_mark(text))
         starts |= listed if first and first[0].endswith("、") else set()
         starts |= spaced if first or len(spaced) > 1 else set()
     return starts
+
+
+def _ends(pattern: re.Pattern[str], text: str) -> set[int]:
+    return set(map(re.Match.end, pattern.finditer(text)))

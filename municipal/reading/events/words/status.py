@@ -10,13 +10,14 @@ from municipal.records import Status
 # How far from 中止 the words that qualify it can stand.
 _REACH_BEFORE = 80
 _REACH_AFTER = 24
+_CLOSING = re.compile(r"[】\])>》]")
 
 
 class StatusWords:
     def __init__(self, lexicons: Lexicons) -> None:
         words = WordGroups(lexicons, "status_words")
         self.status = words.anywhere("cancelled", "postponed")
-        self.postponed = words.endings("postponed")
+        self.postponed = words.words("postponed")
         self.condition = words.anywhere("condition")
         self.cause = words.anywhere("cause")
         # 雨天中止, 荒天時は翌日に順延, 雨天・荒天等により中止
@@ -25,9 +26,9 @@ class StatusWords:
         self.earlier = re.compile(rf"{words.any('earlier')}[^、]*$")
         self.heads_a_rule = re.compile(rf"{words.any('condition', 'weather', 'rule')}")
         self.reason_end = re.compile(rf"{words.any('reason_end')}、?")
-        self.side_services = words.endings("side_service")
+        self.side_services = words.words("side_service")
         self.as_planned = words.anywhere("as_planned")
-        self.whole = words.endings("whole")
+        self.whole = words.words("whole")
         self.full = re.compile(rf"{words.any('full')}(?![^。]{{0,12}}{words.any('not_full')})")
 
 
@@ -37,7 +38,7 @@ def find_status(sentence: str, lexicons: Lexicons) -> tuple[Status, int] | None:
     declared = None
     for found in words.status.finditer(sentence):
         before = sentence[max(0, found.start() - _REACH_BEFORE) : found.start()]
-        after = re.split(r"[】\])>》]", sentence[found.end() : found.end() + _REACH_AFTER])[0]
+        after = _CLOSING.split(sentence[found.end() : found.end() + _REACH_AFTER])[0]
         if not _is_hypothetical(before, after, words):
             declared = Status.POSTPONED if found[0] in words.postponed else Status.CANCELLED, found.start()
     return declared

@@ -3,11 +3,19 @@
 import re
 
 from municipal.folding import fold
-from municipal.reading.events.words.vocabulary import WordGroups, blank, without_brackets, without_mark
-from municipal.reading.text.lexicons import Lexicons
+from municipal.reading.events.words.vocabulary import (
+    WordGroups,
+    blank,
+    memoised,
+    without_brackets,
+    without_mark,
+)
+from municipal.reading.text.lexicons import Lexicons, any_of
 
 REPORT = "report"
 _UNCATEGORISED = "other"
+_AFTER_A_NAME = "」』!0123456789"
+_BEFORE_SUBTITLE = re.compile("[「『～~ ]")
 
 
 class TopicWords:
@@ -16,20 +24,23 @@ class TopicWords:
         parts = WordGroups(lexicons, "name_parts")
         self.event, self.category = events.anywhere(), events.group_of()
         self.topic, self.topic_of = topics.anywhere(), topics.group_of()
-        self.event_end = parts.endings("event_end")
+        self.event_end = parts.words("event_end")
+        self.hint = re.compile(any_of([*self.category, *self.event_end]))
         self.not_topic = parts.anywhere("not_topic")
-        self.past = topics.endings("past")
+        self.past = topics.words("past")
         self.lookalike = parts.anywhere("not_event_end")
 
 
+@memoised
 def last_event_word(name: str, lexicons: Lexicons) -> tuple[int, str] | None:
     """Where the last event word of a folded name ends, and its category."""
     words = lexicons.derive(TopicWords)
+    if not words.hint.search(name):
+        return None
     name = words.lookalike.sub(blank, name)
-    last = None
-    for found in words.event.finditer(name):
-        last = found.end(), words.category[found[0]]
-    for stem in (without_brackets(name).rstrip("」』!0123456789 "), name.partition("「")[0].rstrip()):
+    found = words.event.findall(name)
+    last = (name.rfind(found[-1]) + len(found[-1]), words.category[found[-1]]) if found else None
+    for stem in (without_brackets(name).rstrip(_AFTER_A_NAME + " "), name.partition("「")[0].rstrip()):
         if len(stem) > 2 and stem.endswith(words.event_end):
             end = name.rfind(stem[-1]) + 1
             guessed = "exhibition" if stem.endswith("展") else _UNCATEGORISED
@@ -37,10 +48,11 @@ def last_event_word(name: str, lexicons: Lexicons) -> tuple[int, str] | None:
     return last
 
 
+@memoised
 def ends_as_event(name: str, lexicons: Lexicons) -> bool:
     """Whether the name, or the part of it before a quoted theme or a subtitle, ends in an event word."""
-    for part in re.split("[「『～~ ]", without_brackets(name) or name)[:6]:
-        stem = part.rstrip("」』!0123456789")
+    for part in _BEFORE_SUBTITLE.split(without_brackets(name) or name)[:6]:
+        stem = part.rstrip(_AFTER_A_NAME)
         event = last_event_word(stem, lexicons)
         if event and event[0] >= len(stem) - stem.endswith(("会", "り", "き", "い")):
             return True
@@ -52,13 +64,14 @@ def category_of(name: str, lexicons: Lexicons) -> str | None:
     return found[1] if found and found[1] != _UNCATEGORISED else None
 
 
+@memoised
 def not_event_topic(title: str, lexicons: Lexicons) -> str | None:
     """What a title plainly announces instead of an event: "closure", "tender", "application" and so on."""
     title = fold(title)
     words = lexicons.derive(TopicWords)
-    title = words.not_topic.sub(blank, title)
     if not words.topic.search(title):
         return None
+    title = words.not_topic.sub(blank, title)
     if without_mark(title).startswith(words.past):
         return REPORT
     event = last_event_word(title, lexicons)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from municipal.reading.text.lexicons import Lexicons, any_of
+from municipal.reading.text.lexicons import Endings, Lexicons, any_of
 
 BULLETS = "■□◆◇●○〇◎▼▽▲△▶▷►★☆・♦♪◉*"
 OPENING_BRACKETS = "([【〔〈《≪<〖"
@@ -18,11 +19,15 @@ LEADING_MARK = re.compile(
     rf"(?:[{BULLETS}]+|\(\d{{1,2}}\)|\d{{1,2}}[.)](?!\d)|{CIRCLED}|\([ア-ン]\)|- )\s*(?:[{BULLETS}]+\s*)?"
 )
 # 【中止】, or (1月9日(土)開催) with one more bracket inside
-BRACKETED = re.compile(rf"{OPEN}((?:{UNBRACKETED}|{OPEN}{UNBRACKETED}{{0,20}}{CLOSE}){{0,80}}){CLOSE}")
+_RUN = f"{UNBRACKETED}{{0,80}}+"
+BRACKETED = re.compile(rf"{OPEN}({_RUN}(?:{OPEN}{UNBRACKETED}{{0,20}}+{CLOSE}{_RUN}){{0,8}}){CLOSE}")
 HOUR = re.compile(r"\d[時:]")
 WEEKDAY = re.compile(r"\([月火水木金土日][)・、,/祝 ]|曜")
 # 「親子ヨガ」
 QUOTED = re.compile(r"「([^「」]{2,80})」|『([^『』]{2,80})』")
+
+# Several stages ask the same of one line, and a site's pages repeat their labels and venues.
+memoised = lru_cache(maxsize=2048)
 
 
 class WordGroups:
@@ -31,8 +36,8 @@ class WordGroups:
     def __init__(self, lexicons: Lexicons, name: str) -> None:
         self.groups = lexicons.groups(f"events/{name}")
 
-    def words(self, *keys: str) -> list[str]:
-        return [word for key in keys or self.groups for word in self.groups.get(key, ())]
+    def words(self, *keys: str) -> tuple[str, ...]:
+        return tuple(word for key in keys or self.groups for word in self.groups.get(key, ()))
 
     def any(self, *keys: str) -> str:
         return any_of(self.words(*keys))
@@ -40,16 +45,21 @@ class WordGroups:
     def anywhere(self, *keys: str) -> re.Pattern[str]:
         return re.compile(self.any(*keys))
 
-    def endings(self, *keys: str) -> tuple[str, ...]:
-        return tuple(self.words(*keys))
+    def endings(self, *keys: str) -> Endings:
+        return Endings(self.words(*keys))
 
     def group_of(self, keys: Iterable[str] = ()) -> dict[str, str]:
         return {word: key for key in keys or self.groups for word in self.groups[key]}
 
 
 def without_mark(text: str) -> str:
-    mark = LEADING_MARK.match(text)
-    return text[mark.end() :] if mark else text
+    return without_start(text, LEADING_MARK)
+
+
+def without_start(text: str, pattern: re.Pattern[str]) -> str:
+    """`sub` would look for even an anchored pattern at every position."""
+    found = pattern.match(text)
+    return text[found.end() :] if found else text
 
 
 def without_brackets(text: str) -> str:
