@@ -3,9 +3,10 @@
 import re
 
 from municipal.reading.dates.numerals import KANJI
-from municipal.reading.dates.patterns import ENGLISH_WEEKDAYS, WEEKDAYS
+from municipal.reading.dates.patterns import ENGLISH_WEEKDAYS, OPENING, WEEKDAYS
 
-_WEEKDAY = rf"(?:[(\[【{WEEKDAYS}]|(?i:{'|'.join(ENGLISH_WEEKDAYS)}))"
+_ENGLISH = f"(?i:{'|'.join(ENGLISH_WEEKDAYS)})"
+_WEEKDAY = rf"(?:[(\[【{WEEKDAYS}]|{_ENGLISH})"
 _DAY_AFTER_A_DIGIT = (
     r"\s{0,2}日|/[0-9 ]"  # 9日  1/9
     rf"|\. ?[0-9]{{1,2}}(?:\. ?[0-9]| ?{_WEEKDAY})"  # R9.1.9  1.9(土)
@@ -29,7 +30,12 @@ def _hint(after_a_digit: str, words: list[str]) -> re.Pattern[str]:
 _DATE = _hint(
     rf"\s{{0,2}}月|{_TIME_AFTER_A_DIGIT}|{_DAY_AFTER_A_DIGIT}", [*_DAY_WORDS, *_VAGUE_WORDS, "正午"]
 )
-_DAY = _hint(rf"\s{{0,2}}月(?:末|最終日)|{_DAY_AFTER_A_DIGIT}", ["元[日旦]"])
+# 1月末, and a number before any form of weekday: 9 土, 9(祝), 9【いずれも土】
+_RARER_DAY = (
+    r"\s{0,2}月(?:末|最終日)"
+    rf"|\s{{0,3}}(?:[{re.escape(OPENING)}][^0-9]|[{WEEKDAYS}](?<![0-9]月)|{_ENGLISH})"
+)
+_DAY = _hint(f"{_DAY_AFTER_A_DIGIT}|{_RARER_DAY}", ["元[日旦]"])
 # 1月の土日 and 令和8年度の第2週 name days too.
 _MONTH_OR_YEAR = _hint(r"\s{0,2}月", ["年度"])
 _PART_OF_A_RULE = re.compile(rf"[{WEEKDAYS}週祝末A-Za-z](?<![0-9{KANJI}]月)")

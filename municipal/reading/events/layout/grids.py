@@ -1,5 +1,6 @@
 """Tables whose rows or columns are records, apart from those that only pair labels with values."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from municipal.records import Cell
 
 # A span is cut here, as it only repeats its cell.
 _MAX_SPAN = 64
+_ONE_LETTER = re.compile(r"\W{0,2}[一-鿿](?!\w)")
 
 
 @dataclass(eq=False, slots=True)
@@ -53,7 +55,7 @@ def find_grids(lines: list[Line], lexicons: Lexicons) -> dict[int, Grid]:
         for box in boxes:
             if len(box.lines) > 1:
                 box.text = " ".join([line.text for line in box.lines])
-            label = read_label(box.text, lexicons, is_header=True) if len(box.lines) < 4 else None
+            label = _label_of(box, lexicons)
             if label and not label.value:
                 box.label = label
         grid = _spread(boxes)
@@ -62,6 +64,14 @@ def find_grids(lines: list[Line], lexicons: Lexicons) -> dict[int, Grid]:
         elif len(grid.rows[0]) > 1:
             grids[number] = grid
     return grids
+
+
+def _label_of(box: Box, lexicons: Lexicons) -> Label | None:
+    """As in a header, even a link or a single letter such as 日 may be one."""
+    first = box.lines[0]
+    if len(box.lines) == 1 and not (first.segment.layout.is_link or _ONE_LETTER.match(first.text)):
+        return first.label
+    return read_label(box.text, lexicons, is_header=True) if len(box.lines) < 4 else None
 
 
 def _spread(boxes: list[Box]) -> Grid:

@@ -11,7 +11,6 @@ from municipal.reading.events.words.vocabulary import (
     OPEN,
     UNBRACKETED,
     WordGroups,
-    memoised,
     without_brackets,
     without_mark,
 )
@@ -120,16 +119,7 @@ class LabelWords:
 def read_label(
     text: str, lexicons: Lexicons, *, is_header: bool = False, is_icon: bool = False
 ) -> Label | None:
-    """The label that a folded line starts with or consists of."""
-    # Most cells are read both ways, and only a label of one letter needs to be in a header.
-    label = _read_label(text, lexicons, True, is_icon)
-    if label and len(label.word) == 1 and not is_header:
-        return _read_label(text, lexicons, False, is_icon)
-    return label
-
-
-@memoised
-def _read_label(text: str, lexicons: Lexicons, is_header: bool, is_icon: bool) -> Label | None:
+    """The label that a folded line starts with or consists of. In a header it may be a single letter."""
     words = lexicons.derive(LabelWords)
     text = without_mark(text)
     head = text[: 2 * _MAX_LABEL].replace(" ", "")
