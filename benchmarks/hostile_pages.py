@@ -24,6 +24,7 @@ ADDRESS_SPACE = 2 * 10**9
 _HEAD = "<title>イベントカレンダー</title><h1>イベントカレンダー</h1><h2>2027年1月</h2>"
 _WEEK = "<tr>" + "".join(f"<th>{day}" for day in "日月火水木金土")
 _RSS_ITEM = "<item><title>1月{day}日 第{n}教室</title><link>/{n}</link></item>"
+_CLASS = "<h2>工作{n}教室</h2><p>日時:1月9日(土)10時"
 _READ_CALENDAR = """
 import datetime, sys, municipal
 try:
@@ -114,6 +115,27 @@ FILES: dict[str, Callable[[], bytes]] = {
     "many rows": lambda: _page(
         "<table><tr><th>日時<th>名称"
         + _numbered("<tr><td>{month}月{day}日<td><a href={n}>第{n}教室</a>", 9_500)
+    ),
+    "many columns": lambda: _page(
+        "<table><tr><th>行事名"
+        + _numbered("<th>第{n}教室", 3_000)
+        + ("<tr><td>健診" + "<td>1月9日(土)" * 3_000) * 2
+    ),
+    "many columns of days": lambda: _page(
+        "<table><tr>" + "<th>日時" * 6_000 + "<tr>" + "<td>1月9日(土)" * 6_000
+    ),
+    "many sweeping notices": lambda: _page(
+        _numbered("<p>以下の行事はすべて中止します。{n}", 4_000) + _numbered(_CLASS, 4_000)
+    ),
+    "many notices of one day": lambda: _page(
+        _numbered("<p>1月9日の花火{n}は中止します。<p>1月9日は中止します。{n}", 2_000)
+        + _numbered(_CLASS, 4_000)
+    ),
+    "many dates over headings": lambda: _page(
+        _numbered("<p>{month}月{day}日(土)<h2>工作{n}教室</h2>", 9_000)
+    ),
+    "many venues in one name": lambda: _page(
+        "<h2>工作教室" + "(会場:あ)" * 900 + "</h2><p>日時:1月9日(土)10時"
     ),
     "many list items": lambda: _page(
         _numbered("<li><a href={n}>第{n}教室</a> {month}月{day}日 10時~12時", 45_000)
