@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from municipal import MunicipalError, load_lexicons, parse_dates
-from municipal.reading.text.lexicons import Lexicons, any_of
+from municipal.reading.text.lexicons import Endings, Lexicons, any_of
 from municipal.resources import LEXICONS
 
 LIST = "# 会場の語\n\n公民館  # よくある\nＡホール\n髙島会館①\n"
@@ -87,3 +87,19 @@ def test_words_are_text_and_the_longest_wins():
 )
 def test_every_bundled_list_opens_by_saying_what_it_is_for(path):
     assert path.read_text("utf-8").startswith("# ")
+
+
+def test_a_pattern_takes_the_longest_word_and_allows_gaps():
+    words = ["日", "日時", "日程表", "Date", "date and time", "a.b"]
+    assert re.findall(any_of(words), "日程 日時 日程表 axb a.b") == ["日", "日時", "日程表", "a.b"]
+    assert re.match(any_of(words), "DATE AND TIME", re.IGNORECASE)[0] == "DATE AND TIME"
+    assert re.match(any_of(words, gap=" ?"), "日 程 表 です")[0] == "日 程 表"
+    assert not re.search(any_of([]), "日")
+
+
+def test_endings_are_matched_whole():
+    endings = Endings(["公民館", "館庭", "園"])
+    assert [text for text in ("中央公民館", "図書館", "公園", "") if endings.end(text)] == [
+        "中央公民館",
+        "公園",
+    ]

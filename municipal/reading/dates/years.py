@@ -44,7 +44,7 @@ def settle(phrases: list[Days], context: DateContext) -> list[str]:
             continue
         in_series = previous is not None and previous.role is phrase.role and not phrase.aside
         wrong = _settle_run(
-            points, Previous(*previous[:4], True) if previous and in_series else previous, context
+            points, previous._replace(in_series=True) if previous and in_series else previous, context
         )
         if wrong and phrase.role in (Role.EVENT, Role.MOVED):
             doubts += wrong

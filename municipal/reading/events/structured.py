@@ -6,6 +6,7 @@ from typing import Any
 
 from municipal.folding import fold, identity_key
 from municipal.reading.events.drafting.drafts import days_of
+from municipal.reading.events.finishing.confidence import GUESSED_DAYS
 from municipal.reading.events.words.names import clean_name
 from municipal.reading.events.words.status import marked_status
 from municipal.reading.events.words.topics import category_of, not_event_topic
@@ -20,14 +21,16 @@ _STATUSES = {"EventCancelled": Status.CANCELLED, "EventPostponed": Status.POSTPO
 
 def with_structured(events: list[Event], document: Document, lexicons: Lexicons) -> list[Event]:
     declared = [event for item in document.structured if (event := _read_item(item, document.url, lexicons))]
-    events = list(events)
-    places = {identity_key(event.name): at for at, event in enumerate(events)}
-    is_only_pair = len(events) == len(declared) == 1 and days_of(events[0].occurrences) & days_of(
+    if not declared:
+        return events
+    if len(events) == len(declared) == 1 and days_of(events[0].occurrences) & days_of(
         declared[0].occurrences
-    )
-    written = len(events)
+    ):
+        return [_joined(events[0], declared[0])]
+    events, written = list(events), len(events)
+    places = {identity_key(event.name): at for at, event in enumerate(events)}
     for event in declared:
-        at = 0 if is_only_pair else places.get(identity_key(event.name))
+        at = places.get(identity_key(event.name))
         if at is None or (at >= written and events[at].venue != event.venue):
             places[identity_key(event.name)] = len(events)
             events.append(event)
@@ -42,9 +45,7 @@ def with_structured(events: list[Event], document: Document, lexicons: Lexicons)
 
 def _joined(written: Event, declared: Event) -> Event:
     """The text's days win, as markup can give only a first and last day. A cancellation from either wins."""
-    is_sure = written.occurrences and not any(
-        "year" in reason or "sentence" in reason for reason in written.reasons
-    )
+    is_sure = written.occurrences and GUESSED_DAYS.isdisjoint(written.reasons)
     base = written if is_sure or written.moved_from else declared
     status = written.status if written.status is not Status.SCHEDULED else declared.status
     hours = declared.occurrences[0]
@@ -72,10 +73,8 @@ def _joined(written: Event, declared: Event) -> Event:
 
 
 def _read_item(item: dict[str, Any], page_url: str, lexicons: Lexicons) -> Event | None:
-    types = item.get("@type")
-    if not any(
-        str(kind).endswith(("Event", "Festival")) for kind in (types if isinstance(types, list) else [types])
-    ):
+    types = item["@type"] if isinstance(item.get("@type"), list) else [item.get("@type")]
+    if not any(str(kind).endswith(("Event", "Festival")) for kind in types):
         return None
     title = _text(item.get("name")) or ""
     name, start = clean_name(title, lexicons), _moment(item.get("startDate"))

@@ -172,3 +172,8 @@ def test_a_nearer_heading_beats_the_title_of_a_list():
 )
 def test_a_page_cut_down_to_its_notice_still_calls_the_event_off(title, notice, expected):
     assert [(event.name, event.status) for event in read(title, lines(notice)).events] == expected
+
+
+def test_a_sentence_that_moves_the_venue_gives_the_new_one():
+    body = lines("1月9日（土）に開催する親子工作教室の会場を、中央公民館から北図書館に変更します。")
+    assert summaries("親子工作教室の会場変更について", body) == ["親子工作教室 | 01-09 | 北図書館"]

@@ -256,3 +256,35 @@ def test_a_deadline_in_text_for_reading_aloud_is_no_day_of_the_event():
         "定員は20名で、1月5日、火曜日までに、お申込みください。",
     )
     assert summaries("書き初め大会", body) == ["書き初め大会 | 01-09 10:00 | 中央公民館"]
+
+
+HALF_DAYS = table("開催日|時間|会場", "1月9日（土）|午前|中央公民館", "1月16日（土）|夜間|北公民館")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lines("午前：10時～正午　夜間：6時30分～8時") + HALF_DAYS,
+        HALF_DAYS + lines("※午前の部は10時から11時30分まで、夜間の部は午後6時30分から8時まで"),
+    ],
+)
+def test_a_legend_gives_each_half_of_the_day_its_hours(body):
+    assert summaries("健康相談", body) == [
+        "健康相談 | 01-09 10:00 | 中央公民館",
+        "健康相談 | 01-16 18:30 | 北公民館",
+    ]
+
+
+def test_a_half_that_the_legend_leaves_out_has_no_hours():
+    assert summaries("健康相談", lines("午前：10時～正午") + HALF_DAYS) == [
+        "健康相談 | 01-09 10:00 | 中央公民館",
+        "健康相談 | 01-16 | 北公民館",
+    ]
+
+
+def test_a_dash_divides_a_name_from_its_place():
+    body = lines("1月9日（土）10時 親子ヨガ教室－中央公民館", "1月16日（土）10時 工作教室 ― 文化会館")
+    assert summaries("1月の講座", body) == [
+        "工作教室 | 01-16 10:00 | 文化会館",
+        "親子ヨガ教室 | 01-09 10:00 | 中央公民館",
+    ]

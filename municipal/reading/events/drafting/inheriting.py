@@ -4,6 +4,7 @@ import re
 
 from municipal.reading.events.drafting.drafts import Draft, Slot
 from municipal.reading.events.drafting.labelled import slots_of
+from municipal.reading.events.drafting.legends import hours_by_legend, parts_of_day
 from municipal.reading.events.drafting.placing import read_venues
 from municipal.reading.events.drafting.reading import Reading, names_below
 from municipal.reading.events.drafting.unlabelled import place_line
@@ -22,6 +23,9 @@ _SETTING_OUT = re.compile("に集合|を出発")
 
 def inherit(draft: Draft, reading: Reading) -> None:
     needs_hours = bool(draft.occurrences) and not draft.has_time
+    if needs_hours and (parts := parts_of_day(draft.section)):
+        draft.give_times(hours_by_legend(parts, draft.section, reading))
+        needs_hours = False  # any other hours on the page may be the other half's
     for section in draft.section.lineage:
         if not draft.venue and section.facts:
             draft.venue = _venue_of(section, reading)

@@ -26,6 +26,11 @@ _INVITING = re.compile(
 )
 _VISITOR_FIELDS = (Field.FEE, Field.CAPACITY, Field.ORGANISER)
 
+_BY_FETCH_DATE = "the year rests on the fetch date alone"
+_BY_PAGE_DATE = "the year is inferred from the page's date"
+_FROM_A_SENTENCE = "its days are taken from a sentence"
+GUESSED_DAYS = frozenset({_BY_FETCH_DATE, _BY_PAGE_DATE, _FROM_A_SENTENCE})
+
 
 def is_event(draft: Draft, title: Title, reading: Reading) -> bool:
     """Dates are everywhere; an event needs several signs together, and no heading that says otherwise."""
@@ -122,11 +127,11 @@ def _weigh(
 ) -> tuple[float, tuple[str, ...]]:
     doubts = [
         (not years, 0.55, "its days are not settled"),
-        (YearSource.FETCH_DATE in years, 0.2, "the year rests on the fetch date alone"),
-        (YearSource.PAGE_DATE in years, 0.05, "the year is inferred from the page's date"),
+        (YearSource.FETCH_DATE in years, 0.2, _BY_FETCH_DATE),
+        (YearSource.PAGE_DATE in years, 0.05, _BY_PAGE_DATE),
         (basis is Basis.PERIOD, 0.1, "its days are labelled only as a period"),
         (basis in (Basis.BARE, Basis.ITEM), 0.15, "its days have no label"),
-        (basis is Basis.SENTENCE, 0.2, "its days are taken from a sentence"),
+        (basis is Basis.SENTENCE, 0.2, _FROM_A_SENTENCE),
         (kind is TitleKind.PLAIN, 0.1, "its name has no event word"),
         (kind not in NAME_KINDS, 0.25, "its name is a general heading"),
         (is_venue_stated is None, 0.1, "no venue was found"),

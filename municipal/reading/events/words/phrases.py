@@ -121,6 +121,9 @@ def _name_and_place(piece: str, lexicons: Lexicons) -> tuple[str, str | None]:
             and not ends_as_event(outside, lexicons)
         ):
             return "", piece  # whatever has a street address is a place
+    name, dash, place = piece.rpartition("-")
+    if dash and ends_as_event(name.strip(), lexicons) and is_only_place(place, lexicons):
+        return name.strip(), place.strip()
     words = piece.split()
     for at in range(min(len(words), 8)):
         if is_only_place(" ".join(words[at:]), lexicons) and is_place(words[at], lexicons):

@@ -9,8 +9,10 @@ from municipal.reading.text.lexicons import Lexicons
 _HOST = re.compile("([^、。「 ]{3,20}[^当本同]館)では")
 _HINT = re.compile("で|にて|にお|会場|場所|集合|発着|出発")
 _AT = re.compile(r"(?:にて|において|におきまして|を会場に|で(?![はもすきし])|に?、?集合|発着|を出発)")
-# 会場は文化会館です, 会場を文化会館に移して
-_VENUE_IS = re.compile(r"(?:会場|場所)[はを]、?([^、。]{2,40}?)(?:です|に移|に変更|とし|となり)")
+# 会場は文化会館です, 会場を(公民館から)文化会館に移して
+_VENUE_IS = re.compile(
+    r"(?:会場|場所)[はを]、?(?:[^、。]{2,40}から、?)?([^、。]{2,40}?)(?:です|に移|に変更|とし|となり)"
+)
 # Straight after a date, whatever stands before で is a place: 10時から、若葉トンネルで「…」を
 _NAMED_PLACE = re.compile(
     r"、[。、にから]*([^、。「をがはにも\d]{3,25}?)(?:で|にて)(?=[「。]|$|開催|実施)|([^、。:「をがはにも\d]{3,25})に、?集合"
