@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
+from typing import cast
 
 from lxml import etree
 
@@ -99,7 +100,7 @@ def is_subject(event: Event, page: Page) -> bool:
 
 def visitor_keys(source: Source) -> frozenset[str]:
     """The query keys by which this page's links tell its visitors apart."""
-    return find_visitor_keys(_LINKS_WITH_QUERY(source.root)) if is_html(source) else frozenset()
+    return find_visitor_keys(cast("list[str]", _LINKS_WITH_QUERY(source.root)) if is_html(source) else ())
 
 
 def _fills(calendar: Calendar, document: Document) -> bool:

@@ -3,12 +3,14 @@
 import re
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from functools import lru_cache
 
 from municipal.folding import fold
+from municipal.reading.calendars.allowance import Allowance
 from municipal.reading.dates import parse_dates
+from municipal.reading.limits import MAX_DATE_CHARACTERS, MAX_DATES
+from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.timezone import JAPAN
-from municipal.records import Kind, Occurrence
+from municipal.records import Kind, Occurrence, YearSource
 
 _YEARS = range(1900, 2200)  # outside these, a date is a placeholder such as 9999-12-31
 _STAMP = re.compile(r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:[T ]+(\d\d?:\d\d.*))?")
@@ -16,47 +18,83 @@ _SERIAL = re.compile(r"[45]\d{4}")  # a day as Excel counts it, in a cell that l
 _SERIAL_ORIGIN = date(1899, 12, 30)
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?")
 _NAMES_A_DAY = re.compile(r"\d日|曜|\d/\d")
+_MAY_NAME_A_YEAR = re.compile(r"\d{4}|年|^[^\W\d]{1,4}\d")  # or an era: R9.1.9
+_ANY_DAY = date(2000, 1, 1)  # the reference for text whose year is stated, or does not matter
 _LONGEST_PHRASE = 1_000
 
 Times = tuple[time | None, time | None]
 NO_TIMES: Times = (None, None)
 
 
-def read_stamp(text: str) -> tuple[date | None, time | None]:
-    """`2027/1/9 10:00`, `2027-01-09T01:00:00Z` or 令和9年1月9日, in Japan time. Midnight is no time."""
-    text = fold(text[:100]).strip()
-    if _SERIAL.fullmatch(text):
-        return _SERIAL_ORIGIN + timedelta(int(text)), None
-    found = _STAMP.fullmatch(text)
-    if not found:
-        stated = parse_dates(text, reference=date(2000, 1, 1)) if re.search(r"\d{4}|年|^[RH]\d", text) else []
-        return (stated[0].start_date, stated[0].start_time) if stated else (None, None)
-    try:
-        day = date(*(int(part) for part in found.groups()[:5] if part))
-        if day.year not in _YEARS:
+class Dates:
+    """Reads the days and times of one file, with the user's date words and within the limits."""
+
+    def __init__(self, lexicons: Lexicons) -> None:
+        self._lexicons = lexicons
+        self._texts = Allowance(MAX_DATES, "dates and times")
+        self._characters = Allowance(MAX_DATE_CHARACTERS, "characters of dates")
+        self._parsed: dict[tuple[str, date], list[Occurrence]] = {}
+
+    def stamp(self, text: str) -> tuple[date | None, time | None]:
+        """`2027/1/9 10:00`, `2027-01-09T01:00:00Z` or 令和9年1月9日, in Japan time. Midnight is no time."""
+        self._texts.spend()
+        text = fold(text[:100]).strip()
+        if _SERIAL.fullmatch(text):
+            return _SERIAL_ORIGIN + timedelta(int(text)), None
+        found = _STAMP.fullmatch(text)
+        if not found:
+            return self._stamp_in_words(text)
+        try:
+            day = date(*(int(part) for part in found.groups()[:5] if part))
+            if day.year not in _YEARS:
+                return None, None
+            if (clock := _CLOCK.fullmatch(found[6] or "")) and clock[3]:
+                zoned = datetime.fromisoformat(f"{day}T{clock[1]:0>2}:{clock[2]}{clock[3]}")
+                moment = zoned.astimezone(JAPAN)
+                return moment.date(), _unless_midnight(moment.time())
+        except ValueError:
             return None, None
-        if (clock := _CLOCK.fullmatch(found[6] or "")) and clock[3]:
-            moment = datetime.fromisoformat(f"{day}T{clock[1]:0>2}:{clock[2]}{clock[3]}").astimezone(JAPAN)
-            return moment.date(), _unless_midnight(moment.time())
-    except ValueError:
-        return None, None
-    return day, read_times(found[6] or "")[0]
+        return day, self.times(found[6] or "")[0]
 
+    def between(self, first: str, last: str = "", times: Times = NO_TIMES) -> list[Occurrence]:
+        """From one stamp to another."""
+        first_day, start = self.stamp(first)
+        last_day, end = self.stamp(last) if last else (None, None)
+        return [first_to_last(first_day, last_day, (times[0] or start, times[1] or end))] if first_day else []
 
-def read_times(text: str) -> Times:
-    """The start and end in `09:30:00` or 午前10時から正午. None if it names days: they may differ."""
-    return _read_times(fold(text[:200]).strip()) if text else NO_TIMES
+    def times(self, text: str) -> Times:
+        """The start and end in `09:30:00` or 午前10時から正午. None if it names days: they may differ."""
+        if not text:
+            return NO_TIMES
+        self._texts.spend()
+        text = fold(text[:200]).strip()
+        if clock := _CLOCK.fullmatch(text):
+            hour, minute = int(clock[1]), int(clock[2])
+            return (_unless_midnight(time(hour, minute)), None) if hour < 24 and minute < 60 else NO_TIMES
+        found = [] if _NAMES_A_DAY.search(text) else self._parse(f"2000年1月5日 {text}", _ANY_DAY)
+        return (found[0].start_time, found[0].end_time) if found else NO_TIMES
 
+    def stated(self, text: str, reference: date) -> list[Occurrence]:
+        """The days in a phrase of a calendar, where a period is only its first and last day."""
+        if not text:
+            return []
+        self._texts.spend()
+        return list(self._parse(text[:_LONGEST_PHRASE], reference))
 
-@lru_cache(maxsize=2048)
-def _read_times(text: str) -> Times:
-    if clock := _CLOCK.fullmatch(text):
-        hour, minute = int(clock[1]), int(clock[2])
-        return (_unless_midnight(time(hour, minute)), None) if hour < 24 and minute < 60 else NO_TIMES
-    found = (
-        [] if _NAMES_A_DAY.search(text) else parse_dates(f"2000年1月5日 {text}", reference=date(2000, 1, 1))
-    )
-    return (found[0].start_time, found[0].end_time) if found else NO_TIMES
+    def _stamp_in_words(self, text: str) -> tuple[date | None, time | None]:
+        stated = self._parse(text, _ANY_DAY) if _MAY_NAME_A_YEAR.search(text) else []
+        if not stated or stated[0].year_source in (YearSource.FETCH_DATE, YearSource.WEEKDAY):
+            return None, None
+        return stated[0].start_date, stated[0].start_time
+
+    def _parse(self, text: str, reference: date) -> list[Occurrence]:
+        if (text, reference) not in self._parsed:
+            self._characters.spend(len(fold(text)))
+            self._parsed[text, reference] = [
+                replace(found, kind=Kind.LISTED) if (found.last_date - found.start_date).days > 1 else found
+                for found in parse_dates(text, reference=reference, lexicons=self._lexicons)
+            ]
+        return self._parsed[text, reference]
 
 
 def _unless_midnight(moment: time) -> time | None:
@@ -74,25 +112,6 @@ def first_to_last(first: date, last: date | None = None, times: Times = NO_TIMES
     if start and end and end < start:
         return Occurrence(first, None, start, end)  # overnight
     return Occurrence(first, last, start, end, Kind.PERIOD)
-
-
-def between_stamps(first: str, last: str = "", times: Times = NO_TIMES) -> list[Occurrence]:
-    first_day, start = read_stamp(first)
-    last_day, end = read_stamp(last) if last else (None, None)
-    return [first_to_last(first_day, last_day, (times[0] or start, times[1] or end))] if first_day else []
-
-
-def stated_days(text: str, reference: date) -> list[Occurrence]:
-    """The days in a phrase of a calendar, where a period is only its first and last day."""
-    return list(_stated_days(text[:_LONGEST_PHRASE], reference)) if text else []
-
-
-@lru_cache(maxsize=256)
-def _stated_days(text: str, reference: date) -> list[Occurrence]:
-    return [
-        replace(found, kind=Kind.LISTED) if (found.last_date - found.start_date).days > 1 else found
-        for found in parse_dates(text, reference=reference)
-    ]
 
 
 def with_times(occurrences: list[Occurrence], times: Times) -> list[Occurrence]:

@@ -8,27 +8,27 @@ from functools import cache
 
 from municipal.errors import PageRefused
 from municipal.folding import fold
-from municipal.reading.calendars.days import stated_days
+from municipal.reading.calendars.allowance import Allowance
+from municipal.reading.calendars.days import Dates
+from municipal.reading.calendars.named_days import NamedDays
 from municipal.reading.calendars.vocabulary import Vocabulary
 from municipal.reading.events.words.names import clean_name
 from municipal.reading.events.words.status import marked_status, says_full
 from municipal.reading.events.words.topics import not_event_topic
 from municipal.reading.events.words.venues import Venue, read_venue
-from municipal.reading.limits import MAX_ENTRIES, MAX_LISTINGS, MAX_OCCURRENCES, MAX_PAGE_OCCURRENCES
+from municipal.reading.limits import (
+    MAX_ENTRIES,
+    MAX_ENTRY_CHARACTERS,
+    MAX_LISTINGS,
+    MAX_OCCURRENCES,
+    MAX_PAGE_OCCURRENCES,
+)
 from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.text.links import resolve_link
 from municipal.records import Calendar, Details, Entry, Occurrence, Status
 
-_LONGEST_TITLE = 400
+LONGEST_TITLE = 400
 _CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
-# 1月16日の回は中止, 16日(土)のみ中止, 【1/16中止】; 2月6日に延期
-_DAYS = r"(?:\d\d?[月/])?\d\d?(?:[\d月日/・、,~ ]|\([^()]{1,5}\)){0,40}+"
-_DAYS_CALLED_OFF = re.compile(
-    rf"(?<![\d/月])({_DAYS})(?:開催)?(?:の回|の部|分|のみ|は|の|を){{0,3}} ?(?:開催)?(?:中止|休講|延期)"
-)
-_MOVED_TO = re.compile(rf"(?<![\d/月])({_DAYS})[にへ] ?(?:延期|順延)")
-# 参加者募集(1月13日まで), 申込は1/13(水)必着
-_APPLY_BY = re.compile(rf"(?:募集|申込|申し込|受付|応募)[^\d]{{0,4}}({_DAYS})(?:まで|締切|締め切り|必着)")
 
 
 @dataclass(slots=True)
@@ -45,11 +45,17 @@ class Listing:
 
 
 class Entries:
+    """The reading of one file: its address and day, the word lists, and what is left of its limits."""
+
     def __init__(self, url: str, fetched: date, lexicons: Lexicons) -> None:
         self.url = url
         self.fetched = fetched
         self.lexicons = lexicons
         self.words = lexicons.derive(Vocabulary)
+        self.dates = Dates(lexicons)
+        self.characters = Allowance(MAX_ENTRY_CHARACTERS, "characters of names, venues and descriptions")
+        self._named_days = NamedDays(lexicons, self.dates)
+        self._distinct = Allowance(MAX_ENTRIES, "entries")
 
     def calendar(self, family: str, listings: Iterable[Listing], *, keep_undated: bool = False) -> Calendar:
         return Calendar(self.url, family, entries=self.merge(listings, keep_undated=keep_undated))
@@ -64,24 +70,26 @@ class Entries:
     def merge(self, listings: Iterable[Listing], *, keep_undated: bool = False) -> list[Entry]:
         describe = cache(self._describe)  # a month view repeats each event on each of its days
         found: dict[tuple[str | None, ...], tuple[Entry, list[Occurrence]]] = {}
-        count = 0
-        for number, listing in enumerate(listings, 1):
-            count += len(listing.occurrences)
-            _check_size(number, describe.cache_info().currsize, count)
+        rows = Allowance(MAX_LISTINGS, "rows or items")
+        occurrences = Allowance(MAX_PAGE_OCCURRENCES, "occurrences")
+        for listing in listings:
+            rows.spend()
+            occurrences.spend(len(listing.occurrences))
             if not listing.occurrences and not (keep_undated and listing.url):
                 continue
-            title = _CONTROL.sub("", fold(listing.name[:_LONGEST_TITLE]))
-            marks = fold(listing.marks[:_LONGEST_TITLE])
-            entry = describe(title, listing.url, listing.venue[:_LONGEST_TITLE], marks, listing.details)
+            title = _CONTROL.sub("", fold(listing.name[:LONGEST_TITLE]))
+            marks = fold(listing.marks[:LONGEST_TITLE])
+            place = fold(listing.venue[:LONGEST_TITLE])
+            self.characters.spend(len(title) + len(marks) + len(place))
+            entry = describe(title, listing.url, place, marks, listing.details)
             if listing.status:
                 entry = replace(entry, status=listing.status)
-            if not entry.not_event and _ends_on_deadline(listing.occurrences, title):
+            if not entry.not_event and self._named_days.end_on_deadline(listing.occurrences, title):
                 entry = replace(entry, not_event="application")
             if entry.name:
                 key = (entry.url, entry.name, entry.venue, entry.not_event)
-                days = _with_status(
-                    listing.occurrences, entry.status, "" if listing.status else f"{title} {marks}"
-                )
+                words = "" if listing.status else f"{title} {marks}"
+                days = self._named_days.with_status(listing.occurrences, entry.status, words)
                 found.setdefault(key, (entry, []))[1].extend(days)
         entries = [_finish(entry, days) for entry, days in found.values()]
         # A calendar may list an event on its own days and again on the days for applying.
@@ -89,6 +97,7 @@ class Entries:
         return [entry for entry in entries if entry.not_event != "application" or entry.url not in real]
 
     def _describe(self, title: str, url: str | None, place: str, marks: str, details: Details) -> Entry:
+        self._distinct.spend()
         venue = self._venue(place)
         status = marked_status(title, self.lexicons)
         topic = "rubbish" if self.words.is_rubbish(title) else not_event_topic(title, self.lexicons)
@@ -106,52 +115,13 @@ class Entries:
             not_event=topic,
         )
 
-    def _venue(self, text: str) -> Venue | None:
-        line = " ".join(next(iter(fold(text).strip().splitlines()), "").split())
+    def _venue(self, folded: str) -> Venue | None:
+        line = " ".join(next(iter(folded.strip().splitlines()), "").split())
         if "。" in line:  # data files run the place into its notes: 市民相談室相談室での相談です。
             ends = [line.find(word) + len(word) for word in self.words.venue_endings if word in line]
             rooms = [end for end in ends if end < line.index("。") and end - min(ends) < 16]
             line = line[: max(rooms)] if rooms else line
         return read_venue(line, None, self.lexicons) if line else None
-
-
-def _ends_on_deadline(occurrences: list[Occurrence], title: str) -> bool:
-    """It is listed on, or up to, the day that its own title gives as the last for applying."""
-    found = _APPLY_BY.search(title)
-    if not found or not occurrences:
-        return False
-    last = max(occurrence.last_date for occurrence in occurrences)
-    return _is_among(Occurrence(last), found[1])
-
-
-def _with_status(occurrences: list[Occurrence], status: Status, words: str) -> list[Occurrence]:
-    """A mark that names days holds for those days only."""
-    if status is Status.SCHEDULED or not occurrences:
-        return occurrences
-    moved = _MOVED_TO.search(words)
-    named = moved or _DAYS_CALLED_OFF.search(words)
-    marked = []
-    for occurrence in occurrences:
-        is_named = bool(named) and _is_among(occurrence, named[1] if named else "")
-        applies = not named or is_named != bool(moved)
-        marked.append(replace(occurrence, status=status) if applies else occurrence)
-    return marked
-
-
-def _is_among(occurrence: Occurrence, text: str) -> bool:
-    day = occurrence.start_date
-    days = stated_days(text if re.search("[月/]", text[:3]) else f"{day.month}月{text}", day.replace(day=15))
-    ends = (day, occurrence.last_date)
-    return all(any(o.start_date <= end <= o.last_date for o in days) for end in ends)
-
-
-def _check_size(listings: int, entries: int, occurrences: int) -> None:
-    if listings > MAX_LISTINGS:
-        raise PageRefused(f"it has more than {MAX_LISTINGS:,} rows or items")
-    if entries > MAX_ENTRIES:
-        raise PageRefused(f"it lists more than {MAX_ENTRIES:,} entries")
-    if occurrences > MAX_PAGE_OCCURRENCES:
-        raise PageRefused(f"it lists more than {MAX_PAGE_OCCURRENCES:,} occurrences")
 
 
 def _finish(entry: Entry, occurrences: list[Occurrence]) -> Entry:

@@ -3,8 +3,7 @@
 import re
 from datetime import date
 
-from municipal.folding import fold
-from municipal.reading.calendars.days import stated_days
+from municipal.reading.calendars.days import Dates
 from municipal.reading.calendars.vocabulary import Vocabulary, bare
 from municipal.records import Occurrence
 
@@ -40,11 +39,11 @@ def split_at_labels(folded: str) -> list[str]:
     return [part for part in (part.strip(" /|。、") for part in _NEXT_LABEL.split(folded)) if part]
 
 
-def labelled_values(text: str, words: Vocabulary) -> dict[str, str]:
+def labelled_values(folded: str, words: Vocabulary) -> dict[str, str]:
     """The first value of each kind in a description such as `日時:1月9日 場所:公民館`."""
     values: dict[str, str] = {}
     waiting = None
-    for line in fold(text[:5_000]).splitlines():
+    for line in folded.splitlines():
         for part in split_at_labels(line):
             role, value = split_label(part, words)
             role = role or waiting
@@ -54,13 +53,13 @@ def labelled_values(text: str, words: Vocabulary) -> dict[str, str]:
     return values
 
 
-def days_in_title(folded: str, reference: date) -> list[Occurrence]:
+def days_in_title(folded: str, reference: date, dates: Dates) -> list[Occurrence]:
     """The days in 【1月9日開催】そば打ち教室, but not those in そば打ち教室(1月9日まで受付)."""
     if not _MONTH_AND_DAY.search(folded) or _OTHER_DAY.search(folded):
         return []
     if _OPEN_ENDED.search(folded) and not _RANGE.search(folded):
         return []
-    days = stated_days(folded, reference)
+    days = dates.stated(folded, reference)
     # A lone day that has come, as in 2026年12月3日 そば打ち教室, is when the link was posted.
     is_posting_date = len(days) == 1 and days[0].last_date <= reference and not days[0].end_date
     return [] if is_posting_date and "開催" not in folded else days

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
+from municipal.reading.calendars.phrases import Phrases, recent_eras
 from municipal.reading.text.lexicons import Lexicons, any_of
 
-_LINK_FILLER = re.compile(
-    r"(?:令和)?\d+[年月]|(?:の(?:イベント|カレンダー|予定))?(?:を(?:見る|みる|表示(?:する)?)|へ(?:移動|進む)?|に(?:移動|進む))$"
+_LINK_ENDING = (
+    "(?:の(?:イベント|カレンダー|予定))?(?:を(?:見る|みる|表示(?:する)?)|へ(?:移動|進む)?|に(?:移動|進む))$"
 )
+_LONGEST_LINK = 23
 _LONGEST_LABEL = 16
 _DECORATION = re.compile(r"[\W_]+")
 
@@ -37,6 +40,15 @@ class Vocabulary:
         self._rubbish = lexicons.words("calendars/rubbish")
         self.venue_endings = places["venue"]
         self.office_endings = places["office"]
+        era = any_of(recent_eras(lexicons))
+        self.month_heading = re.compile(rf"{era}?\d{{1,4}}[年./] ?\d\d?月?\D{{0,12}}|\d\d?月")
+        self._link_filler = re.compile(rf"{era}?\d+[年月]|{_LINK_ENDING}")
+        self._lexicons = lexicons
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        """Slow to compile, and not needed until a page may be a calendar."""
+        return Phrases(self._lexicons)
 
     def label_by_ending(self, folded: str) -> str | None:
         """The role of a label such as 参加申込みの受付期間, by its longest listed ending."""
@@ -53,7 +65,9 @@ class Vocabulary:
     def link_kind(self, folded: str) -> str | None:
         """What a link's whole text says that it is, such as "next_month" for 翌月(12月)を見る."""
         key = bare(folded)
-        return self.links.get(key) or self.links.get(_LINK_FILLER.sub("", key)) if len(key) < 24 else None
+        if len(key) > _LONGEST_LINK:
+            return None
+        return self.links.get(key) or self.links.get(self._link_filler.sub("", key))
 
 
 def _any(words: Iterable[str]) -> re.Pattern[str]:

@@ -45,6 +45,7 @@ def test_marks_set_the_status_and_leave_the_name(cell, status):
         ("工作教室", "【中止】工作教室", "工作教室"),
         ("工作教室（1月16日の回は中止）",) * 3,
         ("【16日中止】工作教室",) * 3,
+        ("工作教室（1月16日は取りやめ）",) * 3,
     ],
 )
 def test_one_cancelled_day_leaves_the_others(titles):

@@ -263,3 +263,8 @@ def test_an_empty_data_file_is_not_an_empty_calendar():
         "calendar_json",
         None,
     )
+
+
+def test_a_start_with_no_year_gets_none_from_a_number_beside_it():
+    [entry] = read("イベント名,開始日\n朝市,1月9日(土) 1000円").entries
+    assert entry.occurrences[0].start_date.year == 2027

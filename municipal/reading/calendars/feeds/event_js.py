@@ -1,16 +1,11 @@
 """`event.js`: an assignment to `event_data`, with every open day of each event written out."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from municipal.reading.calendars.days import (
-    between_stamps,
-    each_day,
-    read_stamp,
-    read_times,
-    with_times,
-)
+from municipal.reading.calendars.days import Dates, each_day, with_times
 from municipal.reading.calendars.entries import Listing
 from municipal.reading.calendars.feeds.values import (
     Record,
@@ -28,15 +23,15 @@ def recognises(data: Any) -> bool:
     return any("eventtitle" in as_record(event) for event in as_list(as_record(data).get("events")))
 
 
-def listings(data: Record) -> Iterator[Listing]:
+def listings(data: Record, dates: Dates) -> Iterator[Listing]:
     for event in map(as_record, as_list(data.get("events"))):
         times = next(map(as_text, as_list(event.get("times"))), "") or first_text(event, "time_texts")
+        place = _named(event.get("place"), data.get("places"))
         yield Listing(
             name=without_markup(first_text(event, "eventtitle")),
             url=first_text(event, "url"),
-            occurrences=with_times(_occurrences(event), read_times(without_markup(times))),
-            venue=_named(event.get("place"), data.get("places"))
-            or without_markup(first_text(event, "place2")),
+            occurrences=with_times(_occurrences(event, dates), dates.times(without_markup(times))),
+            venue=place or without_markup(first_text(event, "place2")),
             details=Details(category=_named(event.get("category"), data.get("categories")) or None),
         )
 
@@ -46,29 +41,31 @@ def _named(keys: Any, names: Any) -> str:
     return next(filter(None, (as_text(name) or first_text(as_record(name), "name") for name in found)), "")
 
 
-def _occurrences(event: Record) -> list[Occurrence]:
-    days = {day for text in as_list(event.get("opendays")) if (day := read_stamp(as_text(text))[0])}
+def _occurrences(event: Record, dates: Dates) -> list[Occurrence]:
+    days = sorted({day for text in as_list(event.get("opendays")) if (day := dates.stamp(as_text(text))[0])})
     periods = [
         found
         for period in map(as_record, as_list(event.get("kikandays"))[:MAX_OCCURRENCES])
-        for found in between_stamps(first_text(period, "from"), first_text(period, "to"))
+        for found in dates.between(first_text(period, "from"), first_text(period, "to"))
     ]
     weekdays = _weekdays(event.get("regularweek"))
     has_open_days = bool(days)
     ranges = []
     for period in periods:
         length = (period.last_date - period.start_date).days + 1
-        if has_open_days and sum(period.start_date <= day <= period.last_date for day in days) < length:
+        start, end = bisect_left(days, period.start_date), bisect_right(days, period.last_date)
+        if has_open_days and end - start < length:
             continue  # the open days already leave some out, so they know more than the period does
-        days = {day for day in days if not period.start_date <= day <= period.last_date}
+        del days[start:end]
         if weekdays and length <= MAX_OCCURRENCES:
             ranges += _on(weekdays, each_day(period.start_date, period.last_date))
         else:
             ranges.append(period)
         if len(ranges) > MAX_OCCURRENCES:
             break
-    if weekdays and not periods and len(days) > 6 and (max(days) - min(days)).days + 1 == len(days):
-        return _on(weekdays, sorted(days))
+    is_unbroken = len(days) > 6 and (days[-1] - days[0]).days + 1 == len(days)
+    if weekdays and not periods and is_unbroken:
+        return _on(weekdays, days)
     return ranges + [Occurrence(day) for day in days]
 
 

@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from municipal.errors import PageRefused
+from municipal.reading.calendars.allowance import Allowance
 from municipal.reading.calendars.days import first_to_last
 from municipal.reading.calendars.entries import Entries, Listing
 from municipal.reading.calendars.feeds.recurrence import Recurrence
@@ -25,6 +26,7 @@ _WANTED = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _MOMENT = re.compile(r"((?:19|2[01])\d\d)(\d\d)(\d\d)(?:T(\d\d)(\d\d)(?:\d\d)?(Z)?)?")
+_MOMENTS = frozenset({"DTSTART", "DTEND", "RDATE", "EXDATE", "RECURRENCE-ID"})
 _URL = re.compile(r"https?://[!#-&(-;=?-~]+")
 _BEHIND, _AHEAD = timedelta(31), timedelta(400)  # how far an endless rule is written out
 
@@ -62,8 +64,8 @@ def _events(text: str) -> Iterator[_Event]:
     from icalendar.parser import Contentline  # slow to import, and most crawls never need it
 
     lines = _WANTED.findall(_FOLD.sub("", text))
-    if len(lines) > MAX_PROPERTIES:
-        raise PageRefused(f"it has more than {MAX_PROPERTIES:,} properties")
+    properties = Allowance(MAX_PROPERTIES, "properties")
+    properties.spend(len(lines))
     open_components: list[_Event] = []
     for line in lines:
         try:
@@ -78,6 +80,7 @@ def _events(text: str) -> Iterator[_Event]:
             if value.strip().upper() == "VEVENT":
                 yield component
         elif open_components:
+            properties.spend(value.count(",") if name in _MOMENTS else 0)
             open_components[-1].values.setdefault(name, []).append((value, str(parameters.get("TZID", ""))))
 
 
@@ -89,9 +92,8 @@ def _moment(value: str, zone: str) -> Moment | None:
         day = date(*map(int, found.groups()[:3]))
         if not found[4]:
             return datetime.combine(day, time(), JAPAN), True
-        return datetime.combine(
-            day, time(int(found[4]), int(found[5])), _zone("UTC" if found[6] else zone)
-        ), False
+        clock = time(int(found[4]), int(found[5]))
+        return datetime.combine(day, clock, _zone("UTC" if found[6] else zone)), False
     except ValueError:
         return None
 
@@ -158,7 +160,7 @@ class _Expander:
             last = min(last, _last_day(until, start))
         if recurrence.count is None and (until is None or (last - first).days >= MAX_OCCURRENCES):
             first = max(first, self.fetched - _BEHIND)
-        self.days_left -= max((last - first).days, 0) + 732 * bool(recurrence.positions)
+        self.days_left -= max((last - first).days, 0) + 2 * recurrence.margin.days
         if self.days_left < 0:
             raise PageRefused(f"its repeating events cover more than {MAX_RULE_DAYS:,} days")
         days = list(recurrence.days(first, last))[-MAX_OCCURRENCES:]

@@ -14,9 +14,8 @@ from municipal.records import Calendar, CalendarLink, LinkKind
 
 _JSON = re.compile(r"\s*+(?=[\[{])")
 _EVENT_DATA = re.compile(r"""event_data\w{0,20}["'\]]{0,2}\s{0,20}=\s{0,20}(?=\{)""")
-_WRAPPED = re.compile(
-    r"\s*+(?:(?:var|let|const)\s++)?[\w$.]++\s*+[=(]\s*+(?=[\[{])"
-)  # x = […], callback({…})
+# x = […], callback({…})
+_WRAPPED = re.compile(r"\s*+(?:(?:var|let|const)\s++)?[\w$.]++\s*+[=(]\s*+(?=[\[{])")
 _ABOUT_EVENTS = re.compile(r"event|calend[ae]r|schedule", re.IGNORECASE)
 _FAMILY_KEYS = {"page_name": "calendar_json", "eventtitle": "event_js", "event_data": "event_js"}
 _PAGE_PARAMETER = re.compile(r"(?<=[?&]page=)\d{1,6}")
@@ -34,15 +33,12 @@ def read(source: Source, entries: Entries) -> Calendar | None:
         family = next((family for key, family in _FAMILY_KEYS.items() if key in text), None)
         if family is None and _ABOUT_EVENTS.search(urlsplit(source.url).path) and '":' in text[:200]:
             family = "json"
-        return (
-            Calendar(source.url, family, unread=f"its data is broken or is not plain data: {error}")
-            if family
-            else None
-        )
+        why = f"its data is broken or is not plain data: {error}"
+        return Calendar(source.url, family, unread=why) if family else None
     if calendar_json.recognises(data) or (data == [] and "calendar.json" in source.url):
-        return entries.table("calendar_json", calendar_json.listings(data))
+        return entries.table("calendar_json", calendar_json.listings(data, entries.dates))
     if event_js.recognises(data) or (start.re is _EVENT_DATA and data.get("events") == []):
-        return entries.calendar("event_js", event_js.listings(data))
+        return entries.calendar("event_js", event_js.listings(data, entries.dates))
     return _read_records(data, source, entries)
 
 
@@ -56,7 +52,7 @@ def _read_records(data: Any, source: Source, entries: Entries) -> Calendar:
     if not found and not any("event" in key and value == [] for key, value in top.items()):
         return Calendar(source.url)
     calendar = entries.calendar(
-        "wordpress" if "rest_url" in top else "json", records.listings(found, entries.fetched)
+        "wordpress" if "rest_url" in top else "json", records.listings(found, entries)
     )
     if linked := first_text(top, "next_rest_url", "next_url", "next"):
         calendar.next_url = resolve_link(source.url, linked) if "/" in linked or "?" in linked else None

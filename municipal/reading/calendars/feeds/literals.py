@@ -2,7 +2,11 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
+
+from municipal.errors import PageRefused
+from municipal.reading.limits import MAX_DATA_VALUES
 
 _DECODER = json.JSONDecoder(strict=False)
 # A closing quote or comment mark is optional, so that an open one is passed over once, not again and again.
@@ -20,14 +24,26 @@ _ESCAPE = re.compile(r'\\(?:x([0-9a-fA-F]{2})|(u[0-9a-fA-F]{4}|["\\/bfnrt])|(.))
 
 def parse_literal(text: str, start: int = 0) -> Any:
     """The value at `start`; what follows is ignored. ValueError if it is anything but plain data."""
+    _check_size(text.count(",", start))
     try:
         try:
             return _DECODER.raw_decode(text, start)[0]
         except ValueError:
-            plain = _COMMENT_OR_STRING.sub(lambda found: found[1] or " ", text[start:])
-            return _DECODER.raw_decode(_TOKEN.sub(_as_json, plain))[0]
+            plain = _rewritten(text[start:], _COMMENT_OR_STRING, lambda found: found[1] or " ")
+            return _DECODER.raw_decode(_rewritten(plain, _TOKEN, _as_json))[0]
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
+
+
+def _rewritten(text: str, pattern: re.Pattern[str], rewrite: Callable[[re.Match[str]], str]) -> str:
+    text, count = pattern.subn(rewrite, text, MAX_DATA_VALUES + 1)
+    _check_size(count)
+    return text
+
+
+def _check_size(values: int) -> None:
+    if values > MAX_DATA_VALUES:
+        raise PageRefused(f"its data has more than {MAX_DATA_VALUES:,} values")
 
 
 def _as_json(token: re.Match[str]) -> str:

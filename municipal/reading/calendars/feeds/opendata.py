@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from municipal.folding import fold
-from municipal.reading.calendars.days import between_stamps, read_stamp, read_times, stated_days, with_times
+from municipal.reading.calendars.days import with_times
 from municipal.reading.calendars.entries import Entries, Listing
 from municipal.reading.text.source import Source
 from municipal.records import Calendar, Details, Kind, Occurrence
 
 _DELIMITERS = ",\t;"
 _ROWS_ABOVE_HEADER = 10
+_LONGEST_HEADING = 100
 _DETAILS = ("address", "audience", "fee", "capacity", "organiser", "category")
 _FORMULA_GUARDS = ("'=", "'+", "'-", "'@")
 
@@ -43,7 +44,7 @@ def _columns(header: list[str], names: Mapping[str, tuple[str, ...]]) -> Columns
 
 
 def _key(name: str) -> str:
-    return "".join(fold(name).split()).lower()
+    return "".join(fold(name[:_LONGEST_HEADING]).split()).lower()
 
 
 def _listings(rows: Iterator[list[str]], columns: Columns, entries: Entries) -> Iterator[Listing]:
@@ -56,7 +57,7 @@ def _listings(rows: Iterator[list[str]], columns: Columns, entries: Entries) -> 
             venue=cells["venue"],
             marks=cells["status"],
             details=Details(
-                deadline=read_stamp(cells["deadline"])[0],
+                deadline=entries.dates.stamp(cells["deadline"])[0],
                 **{field: " ".join(cells[field].split()) or None for field in _DETAILS},  # type: ignore[arg-type]
             ),
         )
@@ -68,19 +69,17 @@ def _cell(row: list[str], places: list[int]) -> str:
 
 
 def _occurrences(cells: dict[str, str], entries: Entries) -> list[Occurrence]:
-    start, end = read_times(cells["start_time"])
-    found = between_stamps(
-        cells["first_day"], cells["last_day"], (start, end or read_times(cells["end_time"])[0])
+    start, end = entries.dates.times(cells["start_time"])
+    found = entries.dates.between(
+        cells["first_day"], cells["last_day"], (start, end or entries.dates.times(cells["end_time"])[0])
     )
     if not found:
-        return stated_days(cells["first_day"], entries.fetched)
+        return entries.dates.stated(cells["first_day"], entries.fetched)
     whole = found[0]
     if whole.kind is Kind.LISTED and cells["date_note"]:
         # The note often has the days as first written. They count if they run from the first day to the last.
-        noted = stated_days(cells["date_note"], whole.start_date)
-        if len(noted) > 1 and (noted[0].start_date, noted[-1].last_date) == (
-            whole.start_date,
-            whole.last_date,
-        ):
+        noted = entries.dates.stated(cells["date_note"], whole.start_date)
+        ends = whole.start_date, whole.last_date
+        if len(noted) > 1 and (noted[0].start_date, noted[-1].last_date) == ends:
             return with_times(noted, (whole.start_time, whole.end_time))
     return found

@@ -5,20 +5,11 @@ This covers the feeds of single cities, WordPress's The Events Calendar, FullCal
 
 import re
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
-from municipal.reading.calendars.days import (
-    NO_TIMES,
-    Times,
-    between_stamps,
-    first_to_last,
-    read_stamp,
-    read_times,
-    stated_days,
-    with_times,
-)
-from municipal.reading.calendars.entries import Listing
+from municipal.reading.calendars.days import NO_TIMES, Dates, Times, first_to_last, with_times
+from municipal.reading.calendars.entries import Entries, Listing
 from municipal.reading.calendars.feeds.values import (
     Record,
     as_list,
@@ -58,13 +49,13 @@ def find(data: Any, *, about_events: bool, depth: int = 0) -> list[Record]:
     return max(found, key=len, default=[])
 
 
-def listings(records: list[Record], fetched: date) -> Iterator[Listing]:
+def listings(records: list[Record], entries: Entries) -> Iterator[Listing]:
     for record in records:
         status = first_text(record, *_STATUS)
         yield Listing(
             name=without_markup(first_text(record, *_NAME)),
             url=first_text(record, *_URL),
-            occurrences=_occurrences(record, fetched),
+            occurrences=_occurrences(record, entries),
             venue=without_markup(_venue(record)),
             marks=status,
             status=_status(status.lower()),
@@ -87,40 +78,40 @@ def _status(word: str) -> Status | None:
     return Status.POSTPONED if "postponed" in word else None
 
 
-def _occurrences(record: Record, fetched: date) -> list[Occurrence]:
+def _occurrences(record: Record, entries: Entries) -> list[Occurrence]:
     days = next((record[key] for key in _DAYS if record.get(key)), None)
     if days is None:
-        return _dated(record, fetched)
+        return _dated(record, entries)
     found = []
     for day in as_list(days):
         if isinstance(day, dict):
-            found += _dated(_with_plain_keys(day), fetched)
+            found += _dated(_with_plain_keys(day), entries)
         elif isinstance(day, list) and day:
-            found += between_stamps(as_text(day[0]), as_text(day[-1]))
+            found += entries.dates.between(as_text(day[0]), as_text(day[-1]))
         else:
-            found += _phrase(as_text(day), fetched)
-    return with_times(found, _times(record))
+            found += _phrase(as_text(day), entries)
+    return with_times(found, _times(record, entries.dates))
 
 
-def _dated(record: Record, fetched: date) -> list[Occurrence]:
+def _dated(record: Record, entries: Entries) -> list[Occurrence]:
     first = first_text(record, *_FIRST)
     if not first:
-        return with_times(_phrase(first_text(record, "date", "day"), fetched), _times(record))
-    if "start" in record and (day := read_stamp(first)[0]):
-        last, end = read_stamp(first_text(record, "end"))
+        return with_times(_phrase(first_text(record, "date", "day"), entries), _times(record, entries.dates))
+    if "start" in record and (day := entries.dates.stamp(first)[0]):
+        last, end = entries.dates.stamp(first_text(record, "end"))
         if last and not end:  # FullCalendar's `end` is the day after the last
-            return [first_to_last(day, last - timedelta(1), (read_stamp(first)[1], None))]
-    return between_stamps(first, first_text(record, *_LAST), _times(record))
+            return [first_to_last(day, last - timedelta(1), (entries.dates.stamp(first)[1], None))]
+    return entries.dates.between(first, first_text(record, *_LAST), _times(record, entries.dates))
 
 
-def _phrase(text: str, fetched: date) -> list[Occurrence]:
+def _phrase(text: str, entries: Entries) -> list[Occurrence]:
     if _STAMPS.fullmatch(text):
-        return [found for stamp in re.split(r"[,、|\s]+", text) for found in between_stamps(stamp)]
+        return [found for stamp in re.split(r"[,、|\s]+", text) for found in entries.dates.between(stamp)]
     if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:", text):
-        return between_stamps(text)
-    return stated_days(without_markup(text), fetched)
+        return entries.dates.between(text)
+    return entries.dates.stated(without_markup(text), entries.fetched)
 
 
-def _times(record: Record) -> Times:
-    start, end = read_times(first_text(record, *_START_TIME))
-    return (start, end or read_times(first_text(record, *_END_TIME))[0]) if start else NO_TIMES
+def _times(record: Record, dates: Dates) -> Times:
+    start, end = dates.times(first_text(record, *_START_TIME))
+    return (start, end or dates.times(first_text(record, *_END_TIME))[0]) if start else NO_TIMES

@@ -30,6 +30,8 @@ class Recurrence:
         self.count = int(rule["COUNT"][0]) if "COUNT" in rule else None
         self.week_start = _WEEKDAYS.index(str(rule.get("WKST", ["MO"])[0]).upper())
         self.positions = set(map(int, rule.get("BYSETPOS", ())))
+        # BYSETPOS counts within a whole period, which may reach beyond the days that are wanted.
+        self.margin = timedelta((366 if self.frequency == "YEARLY" else 31) if self.positions else 0)
         self.months = set(map(int, rule.get("BYMONTH", ())))
         self.month_days = set(map(int, rule.get("BYMONTHDAY", ())))
         found = filter(None, (_BYDAY.fullmatch(str(day).upper()) for day in rule.get("BYDAY", ())))
@@ -47,9 +49,8 @@ class Recurrence:
 
     def days(self, first: date, last: date) -> Iterator[date]:
         """Its days from `first` to `last`. With a COUNT, `first` must be the rule's start."""
-        margin = timedelta((366 if self.frequency == "YEARLY" else 31) if self.positions else 0)
         given = 0
-        for period, days in groupby(each_day(first - margin, last + margin), self._period):
+        for period, days in groupby(each_day(first - self.margin, last + self.margin), self._period):
             if (period - self._period(self.start)) % self.interval:
                 continue
             for day in self._chosen([day for day in days if self._matches(day)]):

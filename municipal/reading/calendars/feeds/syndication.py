@@ -8,8 +8,8 @@ from lxml import etree
 
 from municipal.errors import PageRefused
 from municipal.folding import fold
-from municipal.reading.calendars.days import between_stamps, read_stamp, read_times, stated_days, with_times
-from municipal.reading.calendars.entries import Entries, Listing
+from municipal.reading.calendars.days import Dates, with_times
+from municipal.reading.calendars.entries import LONGEST_TITLE, Entries, Listing
 from municipal.reading.calendars.feeds.values import first_text, without_markup
 from municipal.reading.calendars.labels import days_in_title, labelled_values
 from municipal.reading.limits import MAX_ELEMENTS
@@ -29,6 +29,7 @@ _FIRST = ("event_sdate", "startdate", "start_date", "dtstart", "event_start_date
 _LAST = ("event_edate", "enddate", "end_date", "dtend", "event_end_date")
 _VENUE = ("event_place", "location", "place", "venue")
 _BODY = ("description", "summary", "encoded", "content")
+_LONGEST_DESCRIPTION = 5_000  # that is searched for labels
 
 
 def read(source: Source, entries: Entries) -> Calendar | None:
@@ -69,31 +70,35 @@ def _listing(item: etree._Element, entries: Entries) -> Listing:
             text = child.get("href") or "".join(map(str, child.itertext()))
             fields[name] = fields.get(name) or text.strip()
     title = without_markup(first_text(fields, "title"))
-    stated = labelled_values(without_markup(first_text(fields, *_BODY)), entries.words)
+    description = fold(without_markup(first_text(fields, *_BODY))[:_LONGEST_DESCRIPTION])
+    entries.characters.spend(len(description))
+    stated = labelled_values(description, entries.words)
     permalink = first_text(fields, "guid", "id")
-    occurrences = _occurrences(fields, stated, title, entries.fetched)
+    occurrences = _occurrences(fields, stated, title, entries)
     return Listing(
         name=title,
         url=first_text(fields, "link") or (permalink if permalink.startswith("http") else None),
-        occurrences=with_times(occurrences, read_times(stated.get("time", ""))),
+        occurrences=with_times(occurrences, entries.dates.times(stated.get("time", ""))),
         venue=first_text(fields, *_VENUE) or stated.get("venue", ""),
     )
 
 
 def _occurrences(
-    fields: dict[str, str], stated: dict[str, str], title: str, fetched: date
+    fields: dict[str, str], stated: dict[str, str], title: str, entries: Entries
 ) -> list[Occurrence]:
+    dates = entries.dates
     if first := first_text(fields, *_FIRST):
-        return between_stamps(first, first_text(fields, *_LAST))
-    reference = _posted(fields) or fetched
-    return stated_days(stated.get("date", ""), reference) or days_in_title(fold(title), reference)
+        return dates.between(first, first_text(fields, *_LAST))
+    reference = _posted(fields, dates) or entries.fetched
+    labelled = dates.stated(stated.get("date", ""), reference)
+    return labelled or days_in_title(fold(title[:LONGEST_TITLE]), reference, dates)
 
 
-def _posted(fields: dict[str, str]) -> date | None:
+def _posted(fields: dict[str, str], dates: Dates) -> date | None:
     """No event day, but the best guide to a missing year."""
     if stamp := first_text(fields, "date", "published", "updated"):
-        return read_stamp(stamp)[0]
+        return dates.stamp(stamp)[0]
     try:
-        return read_stamp(parsedate_to_datetime(first_text(fields, "pubdate")[:50]).isoformat())[0]
+        return dates.stamp(parsedate_to_datetime(first_text(fields, "pubdate")[:50]).isoformat())[0]
     except (ValueError, OverflowError):
         return None

@@ -16,7 +16,6 @@ from municipal.reading.calendars.pages.grids import read_grid
 from municipal.reading.calendars.pages.items import Item, Items
 from municipal.reading.calendars.pages.lists import read_lists
 from municipal.reading.calendars.pages.months import Months
-from municipal.reading.calendars.pages.phrases import split_trailing_date
 from municipal.reading.calendars.pages.pieces import Piece
 from municipal.reading.calendars.pages.sections import set_aside
 from municipal.reading.calendars.pages.spans import with_bars_joined, with_stated_days
@@ -46,7 +45,7 @@ class Content:
 
 
 def read_content(source: Source, title: Title, entries: Entries) -> Content:
-    flat = Flat(source)
+    flat = Flat(source, entries.words.phrases)
     roles.assign(flat, entries.words)
     set_aside(flat.pieces, entries.words)
     months = Months(flat, title.text, entries.fetched)
@@ -57,7 +56,7 @@ def read_content(source: Source, title: Title, entries: Entries) -> Content:
     whole_days = {block.occurrences[0].start_date for block, _ in found if block.is_day and not block.in_grid}
     content.listings += with_stated_days(items, whole_days - content.more_pages.keys())
     if title.is_list:
-        by_title = list(_dated_by_title(flat.pieces, content, entries.fetched))
+        by_title = list(_dated_by_title(flat.pieces, content, entries))
         content.listings += by_title
         content.is_regular |= bool(by_title)
     return content
@@ -69,7 +68,7 @@ def _find(flat: Flat, months: Months, entries: Entries) -> _Found:
     grids = list(_grids(flat, months, free))
     for linked in (True, False):
         lists = read_lists(flat.pieces, free, linked=linked)
-        date_blocks(lists, months)
+        date_blocks(lists, months, entries)
         blocks = grids + without_posting_dates(lists, months, flat.source.url)
         texts = {(p.rest or p.text, p.url) for b in blocks for p in b.pieces if p.role == "text" or p.rest}
         reader = Items(entries, linked=4 * sum(url is not None for _, url in texts) > len(texts))
@@ -134,11 +133,13 @@ def _month_shown(content: Content, months: Months) -> date | None:
     return whole or (named.first if named else None)
 
 
-def _dated_by_title(pieces: list[Piece], content: Content, fetched: date) -> Iterator[Listing]:
+def _dated_by_title(pieces: list[Piece], content: Content, entries: Entries) -> Iterator[Listing]:
     """Links that have no date but the one in their own words: 【1月9日開催】そば打ち教室."""
     known = {listing.url for listing in content.listings}
     for piece in pieces:
         if piece.role == "text" and piece.url and piece.url not in known:
-            name, phrase = split_trailing_date(piece.text)
-            if (phrase or not content.is_month_view) and (days := days_in_title(phrase or name, fetched)):
+            name, phrase = entries.words.phrases.split_trailing_date(piece.text)
+            if content.is_month_view and not phrase:
+                continue
+            if days := days_in_title(phrase or name, entries.fetched, entries.dates):
                 yield Listing(name, piece.url, days)

@@ -1,62 +1,60 @@
 """The days of day rows and list items, and whether a list's dates only say when its items were posted."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
 from municipal.reading.calendars.addresses import day_in
-from municipal.reading.calendars.days import stated_days
+from municipal.reading.calendars.entries import Entries
 from municipal.reading.calendars.pages.blocks import Block
 from municipal.reading.calendars.pages.months import Months
 from municipal.reading.calendars.pages.pieces import Piece
 from municipal.records import Occurrence, YearSource
 
-_NO_MONTH = re.compile(r"[^\d令平RH]{0,3}(\d\d?) ?(?:日|(?=[(\[~・、]|$))")  # 5日(土)~6日(日)
 _MOSTLY = 0.8
 
 
-def date_blocks(blocks: list[Block], months: Months) -> None:
+def date_blocks(blocks: list[Block], months: Months, entries: Entries) -> None:
     days = [block for block in blocks if block.is_day]
     marks = [(piece.index, piece.mark) for block in days if (piece := block.dates[0]).mark]
     for block, found in zip(days, months.dates([(i, m) for i, m in marks if m]), strict=True):
         block.occurrences = [Occurrence(found[0], year_source=found[1])] if found else []
     for block in blocks:
         if not block.is_day:
-            block.dates = _without_posted(block.dates, months)
-            block.occurrences = _stated(block.dates, months)
+            block.dates = _without_posted(block.dates, months, entries)
+            block.occurrences = _stated(block.dates, months, entries)
 
 
-def _without_posted(dates: list[Piece], months: Months) -> list[Piece]:
+def _without_posted(dates: list[Piece], months: Months, entries: Entries) -> list[Piece]:
     """Of two unlabelled dates on either side of a name, a past one says when the item was posted."""
     if len(dates) != 2 or dates[0].labelled or dates[1].index == dates[0].index + 1:
         return dates
-    coming = [
-        p for p in dates if not p.mark or any(o.start_date > months.fetched for o in _stated([p], months))
-    ]
-    return coming or dates[1:]
+
+    def is_coming(piece: Piece) -> bool:
+        return any(day.start_date > months.fetched for day in _stated([piece], months, entries))
+
+    return [piece for piece in dates if not piece.mark or is_coming(piece)] or dates[1:]
 
 
-def _stated(dates: list[Piece], months: Months) -> list[Occurrence]:
+def _stated(dates: list[Piece], months: Months, entries: Entries) -> list[Occurrence]:
     text = dates[0].text
     for piece in dates[1:200]:
         joined = text.endswith(("~", "から")) or piece.text.startswith(("~", "から"))
         text += piece.text if joined else f"、{piece.text}"
     month = months.above(dates[0].index)
+    day = entries.words.phrases.day_without_month.match(text)
     if month is None:
-        return [] if _NO_MONTH.match(text) else stated_days(text, months.fetched)
-    if day := _NO_MONTH.match(text):
-        found = stated_days(
-            f"{month.first.year}年{month.first.month}月{day[1]}日{text[day.end() :]}", month.first
-        )
-        return [replace(o, year_source=month.source) for o in found]
+        return [] if day else entries.dates.stated(text, months.fetched)
+    if day:
+        whole = f"{month.first.year}年{month.first.month}月{day[1]}日{text[day.end() :]}"
+        return [replace(o, year_source=month.source) for o in entries.dates.stated(whole, month.first)]
     return [
         replace(o, year_source=month.source)
         if o.year_source is YearSource.FETCH_DATE
         and o.start_date.replace(day=1) <= month.first <= o.last_date
         else o
-        for o in stated_days(text, month.first)
+        for o in entries.dates.stated(text, month.first)
     ]
 
 
@@ -83,7 +81,8 @@ def _are_posting_dates(blocks: list[Block], months: Months, asked: date | None) 
         return False  # a day's own page
     forwards = sum((b > a) - (b < a) for a, b in pairwise(days))
     lacks_years = all(mark and mark.year is None and mark.weekday is None for mark in marks)
-    if forwards > (lacks_years and months.above(blocks[0].dates[0].index) is None):
+    may_cross_new_year = lacks_years and months.above(blocks[0].dates[0].index) is None
+    if forwards > (1 if may_cross_new_year else 0):
         return False
     if lacks_years:  # old days without a year can look like coming ones
         return days[0] <= months.fetched

@@ -1,16 +1,16 @@
 """A page as a flat run of pieces, with the parts of each date joined."""
 
 import re
-from collections.abc import Iterator
+from itertools import islice
 
 from lxml.html import HtmlElement
 
-from municipal.errors import PageRefused
 from municipal.folding import fold
+from municipal.reading.calendars.allowance import Allowance
 from municipal.reading.calendars.labels import split_at_labels
-from municipal.reading.calendars.pages.phrases import FRAGMENT, LEADING_DATE, WEEKDAY, month_name
 from municipal.reading.calendars.pages.pieces import Box, Piece
-from municipal.reading.limits import MAX_CALENDAR_PIECES
+from municipal.reading.calendars.phrases import WEEKDAY, Phrases
+from municipal.reading.limits import MAX_CALENDAR_PIECES, MAX_CHARACTERS
 from municipal.reading.text.source import Source
 
 _STYLE_TAGS = {"b", "strong", "em", "i", "u", "font", "small", "big", "mark", "s", "del", "strike", "ins"}
@@ -31,24 +31,28 @@ _UNIT = re.compile(r"(?<![a-z])(?:(year)|month)(?![a-z])")
 _WEEKDAY_CLASS = re.compile(r"week|day|yo+u?bi|dow|\bw\b")
 _ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _OPEN_END = re.compile(r"(?:\d ?[年月./]|~|から)$")
+_YEAR_SO_FAR = re.compile(r"\d{4}(?:\.\d\d?)?")  # 2027 or 2027.1
 _CLOSE = 3  # levels between two parts of one date
 
 
 class Flat:
     """The pieces of a page, without its menus, side bars and footer."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, phrases: Phrases) -> None:
         self.source = source
+        self.phrases = phrases
         self.pieces: list[Piece] = []
         self.tables: list[Box] = []
         body = source.root.find("body")
         assert body is not None
-        self._box = self.body = Box(body, "body", "", None, 0, 0)
+        self._box = Box(body, "body", "", None, 0, 0)
         self._link: Box | None = None
         self._line = 0
+        self._characters = Allowance(MAX_CHARACTERS, "characters of text")
+        self._count = Allowance(MAX_CALENDAR_PIECES, "pieces of text")
         self._texts: list[str] = []
         self._own_address = source.url.partition("#")[0]
-        self._content = {up for tag in body.iter("main", "h1") for up in _few_ancestors(tag)}
+        self._content = {up for tag in body.iter("main", "h1") for up in islice(tag.iterancestors(), 30)}
         self._walk(body)
 
     def _walk(self, body: HtmlElement) -> None:
@@ -77,7 +81,7 @@ class Flat:
             return True
         self._flush()
         if tag == "img":
-            self._add(" ".join(fold(element.get("alt", "")).split()), is_image=True)
+            self._add(self._folded(element.get("alt", "")), is_image=True)
             return False
         self._line += tag not in _INLINE
         if tag == "br" or self._is_furniture(element, names):
@@ -91,7 +95,7 @@ class Flat:
         if not (before and text[:1].isdigit()):
             return False
         return before.isdigit() or (
-            before.isalpha() and len(text) > 5 and bool(LEADING_DATE.match(fold(text[:60])))
+            before.isalpha() and len(text) > 5 and bool(self.phrases.leading_date.match(fold(text[:60])))
         )
 
     def _is_furniture(self, element: HtmlElement, names: str) -> bool:
@@ -112,8 +116,8 @@ class Flat:
         elif box.tag == "table":
             self.tables.append(box)
         if day := _ISO_DAY.match(element.get("data-date") or element.get("datetime") or ""):
-            shown = " ".join(fold(element.text or "").split()) if box.tag == "time" else ""
-            if not LEADING_DATE.match(shown):
+            shown = fold(" ".join((element.text or "").split())[:60]) if box.tag == "time" else ""
+            if not self.phrases.leading_date.match(shown):
                 self._append(f"{day[1]}年{day[2]}月{day[3]}日")
                 self._line += 1
 
@@ -130,9 +134,17 @@ class Flat:
         text = "".join(self._texts)
         self._texts.clear()
         if text and not text.isspace():
-            text = " ".join(fold(text).split())
+            text = self._folded(text)
             for part in split_at_labels(text) if ":" in text and not self._link else [text]:
                 self._add(part)
+
+    def _folded(self, text: str) -> str:
+        """Counted before it is folded too, as folding is slow and can make it many times longer."""
+        text = " ".join(text.split())
+        self._characters.spend(len(text))
+        folded = " ".join(fold(text).split())
+        self._characters.spend(len(folded) - len(text))
+        return folded
 
     def _add(self, text: str, *, is_image: bool = False) -> None:
         if text.isdecimal() and (unit := _UNIT.search(self._box.names)) and self._box.tag not in ("td", "li"):
@@ -141,15 +153,15 @@ class Flat:
             self._append(text, is_image=is_image)
 
     def _append(self, text: str, *, is_image: bool = False) -> None:
-        if len(self.pieces) >= MAX_CALENDAR_PIECES:
-            raise PageRefused(f"it has more than {MAX_CALENDAR_PIECES:,} pieces of text")
+        self._count.spend()
         self.pieces.append(Piece(text, len(self.pieces), self._line, self._box, self._link, is_image))
 
     def _continues_date(self, last: Piece, text: str) -> bool:
         """Join the parts of a date that markup has set apart, such as a day and its weekday's cell."""
-        if len(text) > 60 or len(last.text) > 200 or not FRAGMENT.fullmatch(text):
+        if len(text) > 60 or len(last.text) > 200 or not self.phrases.fragment.fullmatch(text):
             return False
-        if not (FRAGMENT.fullmatch(last.text[-12:].lstrip("曜祝前後和らで")) and re.search(r"\d", last.text)):
+        ending = last.text[-12:].lstrip("曜祝前後和らで")  # the cut may go through a word
+        if not (self.phrases.fragment.fullmatch(ending) and re.search(r"\d", last.text)):
             return False
         shared = next((box for box in self._box.upwards(_CLOSE) if box.start <= last.index), None)
         if shared is None or shared.tag in ("table", "tbody") or last.box.depth - shared.depth > _CLOSE:
@@ -167,16 +179,12 @@ class Flat:
             is_unit = same_line and text in "月日" and last.text[-1].isdigit()
             if is_unit and (self._box.start <= last.index or not _WEEKDAY_CLASS.search(self._box.names)):
                 return last.text + text
-            is_day = last.text.endswith("日") or (last.text[-1].isdigit() and not month_name(last.text))
-            return f"{last.text}({text.strip('()[] ')})" if is_day else None
+            is_number = last.text[-1].isdigit() and not self.phrases.month_name(last.text)
+            return f"{last.text}({text.strip('()[] ')})" if is_number or last.text.endswith("日") else None
         if last.link is not self._link:
             return None
         if last.text[-1].isdigit() and text[0].isdigit():
-            return (
-                f"{last.text}.{text}"
-                if re.fullmatch(r"\d{4}(\.\d\d?)?", last.text) and ":" not in text
-                else None
-            )
+            return f"{last.text}.{text}" if _YEAR_SO_FAR.fullmatch(last.text) and ":" not in text else None
         is_next_line = (
             last.box.depth == self._box.depth
             and last.box.tag not in ("li", "td", "th")
@@ -192,8 +200,3 @@ def _are_like_rows(one: Box, other: Box, shared: Box) -> bool:
     rows = [next((up for up in box.upwards(_CLOSE) if up.parent is shared), box) for box in (one, other)]
     is_inside = rows[0] is not one and rows[1] is not other and rows[0].tag not in ("td", "span")
     return is_inside and (rows[0].tag, rows[0].names) == (rows[1].tag, rows[1].names)
-
-
-def _few_ancestors(element: HtmlElement) -> Iterator[HtmlElement]:
-    for _, ancestor in zip(range(30), element.iterancestors(), strict=False):
-        yield ancestor

@@ -8,9 +8,9 @@ from municipal.reading.calendars.days import first_to_last
 from municipal.reading.calendars.pages.blocks import Block
 from municipal.reading.calendars.pages.flat import Flat
 from municipal.reading.calendars.pages.months import Months
-from municipal.reading.calendars.pages.phrases import Mark, weekday_of
 from municipal.reading.calendars.pages.pieces import Box, Piece
 from municipal.reading.calendars.pages.tables import PlacedCell, placed_rows
+from municipal.reading.calendars.phrases import Mark, weekday_of
 
 _FEWEST_COLUMNS = 5
 _NUMBER_THEN_TEXT = re.compile(r"([12]\d|3[01]|0?[1-9])(?:日|(?![\d:時月/.歳回])) ?(.+)")  # 5 工作教室

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from municipal.reading.calendars.addresses import month_in
-from municipal.reading.calendars.days import NO_TIMES, Times, read_times, stated_days, with_times
+from municipal.reading.calendars.days import NO_TIMES, Times, with_times
 from municipal.reading.calendars.entries import Entries, Listing
-from municipal.reading.calendars.pages import phrases
 from municipal.reading.calendars.pages.blocks import Block
 from municipal.reading.calendars.pages.naming import AROUND_A_PLACE, Naming
 from municipal.reading.calendars.pages.pieces import Piece
+from municipal.reading.calendars.phrases import Phrases
 from municipal.records import Details, Occurrence
 
 _LONGEST_MARK = 20
@@ -25,15 +25,16 @@ class Item(Listing):
 class Items:
     def __init__(self, entries: Entries, *, linked: bool) -> None:
         self.entries = entries
+        self.phrases = entries.words.phrases
         self.naming = Naming(entries, linked=linked)
 
     def read(self, block: Block) -> Iterator[Item]:
-        pieces = [part for piece in block.pieces for part in _parts(piece)]
+        pieces = [part for piece in block.pieces for part in _parts(piece, self.phrases)]
         for name, own in _share_out(self.naming.names(pieces, block), pieces).items():
             yield self._item(name, own, block)
 
     def _item(self, name: Piece, own: list[Piece], block: Block) -> Item:
-        text, phrase = phrases.split_trailing_date(self._whole_name(name, own))
+        text, phrase = self.phrases.split_trailing_date(self._whole_name(name, own))
         others = [piece for piece in own if piece is not name]
         values = _first_values(others)
         dates = (p.text for p in others if p.role == "date" and block.is_day and p not in block.dates)
@@ -42,11 +43,11 @@ class Items:
         return Item(
             name=text,
             url=name.url or _detail_link(others),
-            occurrences=with_times(block.occurrences, _times(values.get("time", ""), text, phrase)),
+            occurrences=with_times(block.occurrences, self._times(values.get("time", ""), text, phrase)),
             venue=values.get("venue") or next(places, ""),
             marks=" ".join(f"【{piece.text}】" for piece in others if _is_mark(piece, name)),
             details=self._details(values),
-            stated=stated_days(phrase, block.occurrences[0].start_date),
+            stated=self.entries.dates.stated(phrase, block.occurrences[0].start_date),
             is_bar=block.in_grid and len(block.dates) > 1,
         )
 
@@ -57,13 +58,23 @@ class Items:
         near = (p for p in alike if p.line == name.line or (has_lines and p.box is name.box))
         return " ".join(p.text for p in near if p is name or not self.naming.is_place(p)) or name.text
 
+    def _times(self, labelled: str, name: str, date_phrase: str) -> Times:
+        before_name = self.phrases.leading_time.match(name)
+        after_date = self.phrases.time.search(date_phrase)
+        texts = (
+            labelled,
+            before_name[0] if before_name else "",
+            date_phrase[after_date.start() :] if after_date else "",
+        )
+        return next((times for times in map(self.entries.dates.times, texts) if times[0]), NO_TIMES)
+
     def _is_venue(self, piece: Piece) -> bool:
         is_office = piece.text.rstrip(AROUND_A_PLACE).endswith(self.entries.words.office_endings)
         return not is_office and self.naming.is_place(piece)
 
     def _details(self, values: dict[str, str]) -> Details:
         applying = values.get("application", "").replace("から", "~").rpartition("~")[2]
-        deadlines = stated_days(applying.replace("まで", ""), self.entries.fetched)
+        deadlines = self.entries.dates.stated(applying.replace("まで", ""), self.entries.fetched)
         return Details(
             audience=values.get("audience"),
             fee=values.get("fee"),
@@ -74,14 +85,12 @@ class Items:
         )
 
 
-def _parts(piece: Piece) -> list[Piece]:
+def _parts(piece: Piece, phrases: Phrases) -> list[Piece]:
     """A date with a name after it is two pieces, and so is a time."""
     if piece.rest:
-        return [
-            piece,
-            *_parts(replace(piece, text=piece.rest, role="text", rest="", mark=None, labelled=False)),
-        ]
-    if piece.role == "text" and not piece.link and (time := phrases.LEADING_TIME.match(piece.text)):
+        name = replace(piece, text=piece.rest, role="text", rest="", mark=None, labelled=False)
+        return [piece, *_parts(name, phrases)]
+    if piece.role == "text" and not piece.link and (time := phrases.leading_time.match(piece.text)):
         rest = piece.text[time.end() :]
         return [replace(piece, text=time[0], role="time"), *([replace(piece, text=rest)] if rest else [])]
     return [piece]
@@ -115,17 +124,6 @@ def _first_values(pieces: list[Piece]) -> dict[str, str]:
 def _detail_link(pieces: list[Piece]) -> str | None:
     links = (p.url for p in pieces if p.url and (p.role in ("detail", "date") or p.is_image))
     return next((url for url in links if not month_in(url)), None)
-
-
-def _times(labelled: str, name: str, date_phrase: str) -> Times:
-    before_name = phrases.LEADING_TIME.match(name)
-    after_date = phrases.TIME.search(date_phrase)
-    texts = (
-        labelled,
-        before_name[0] if before_name else "",
-        date_phrase[after_date.start() :] if after_date else "",
-    )
-    return next((times for times in map(read_times, texts) if times[0]), NO_TIMES)
 
 
 def _is_mark(piece: Piece, name: Piece) -> bool:

@@ -4,13 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from municipal.folding import fold
 from municipal.reading.calendars.addresses import add_months, month_in
 from municipal.reading.calendars.pages.flat import Flat
-from municipal.reading.calendars.pages.phrases import Mark, MonthName, month_name, year_in_fiscal
 from municipal.reading.calendars.pages.pieces import Piece
+from municipal.reading.calendars.phrases import Mark, MonthName
 from municipal.records import YearSource
 
 # Months around the fetch date, the likeliest first: calendars look ahead.
@@ -28,10 +28,11 @@ class Months:
     def __init__(self, flat: Flat, title: str, fetched: date) -> None:
         self.fetched = fetched
         self.title = title
+        self._phrases = flat.phrases
         self.asked = month_in(flat.source.url)
         self._headings = [piece for piece in flat.pieces if piece.role == "month" and not piece.link]
         self._places = [piece.index for piece in self._headings]
-        self._of_page = [name for name in (month_name(title), _selected(flat)) if name]
+        self._of_page = [name for name in (self._phrases.month_name(title), _selected(flat)) if name]
         if self.asked:
             self._of_page.append(MonthName(self.asked.month, self.asked.year))
         self.shown: Month | None = None
@@ -81,7 +82,7 @@ class Months:
 
     def _choose(self, headings: list[Piece], marks: list[Mark]) -> Month | None:
         """Of the months named above some days, the one that fits them. A menu of months names many."""
-        named = [(month_name(piece.text), _prominence(piece)) for piece in reversed(headings)]
+        named = [(self._phrases.month_name(piece.text), _prominence(piece)) for piece in reversed(headings)]
         named += [(name, 0.5 - n / 10) for n, name in enumerate(self._of_page)]
         stated = {mark.month for mark in marks if mark.month}
         scored = []
@@ -93,7 +94,7 @@ class Months:
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
     def _with_year(self, name: MonthName, marks: list[Mark]) -> Month:
-        if year := name.year or year_in_fiscal(self.title, name.month):
+        if year := name.year or self._phrases.year_in_fiscal(self.title, name.month):
             return Month(date(year, name.month, 1), YearSource.HEADING)
         earlier = self.shown.first if self.shown and self.shown.source is YearSource.HEADING else None
         known = earlier or next((date(n.year, n.month, 1) for n in self._of_page if n.year), None)
@@ -126,8 +127,8 @@ def _prominence(piece: Piece) -> float:
 def _selected(flat: Flat) -> MonthName | None:
     """The month chosen in a menu, or in one menu for the year and one for the month."""
     chosen = (o for o in flat.source.root.iter("option") if o.get("selected") is not None)
-    texts = [fold(option.text or "").strip() for option in chosen][:20]
-    names = (month_name(text) for text in [*map("".join, pairwise(texts)), *texts])
+    texts = [fold((option.text or "").strip()[:100]) for option in islice(chosen, 20)]
+    names = (flat.phrases.month_name(text) for text in [*map("".join, pairwise(texts)), *texts])
     return next((name for name in names if name and name.year), None)
 
 

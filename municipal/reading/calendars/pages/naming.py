@@ -6,8 +6,8 @@ from itertools import groupby
 from municipal.reading.calendars.addresses import day_in, is_file
 from municipal.reading.calendars.entries import Entries
 from municipal.reading.calendars.pages.blocks import Block
-from municipal.reading.calendars.pages.phrases import HOLIDAY
 from municipal.reading.calendars.pages.pieces import Box, Piece
+from municipal.reading.calendars.phrases import HOLIDAY
 from municipal.reading.events.words.topics import last_event_word
 
 _FOLDER = re.compile(r"https?://[^/]+(?:/[a-z_-]+){1,2}/(?:index\.html)?")  # /kosodate/

@@ -11,7 +11,6 @@ from lxml.html import HtmlElement
 
 from municipal.folding import fold
 from municipal.reading.calendars.addresses import add_months, day_in, month_in, shape, with_month
-from municipal.reading.calendars.pages.phrases import month_name
 from municipal.reading.calendars.vocabulary import Vocabulary, bare
 from municipal.reading.text.source import Source
 
@@ -66,26 +65,17 @@ class Navigation:
         """The link to the following month, in the same view and category where there are several."""
         wanted = add_months(shown, 1) if shown else None
         own_shape = shape(self.source.url)
-        best: tuple[tuple[bool, ...], str] | None = None
+        ranks = {}
         for anchor in self._anchors:
-            month, name = month_in(anchor.url), month_name(anchor.text) if len(anchor.text) < 16 else None
-            is_named = bool(
-                wanted and name and name.month == wanted.month and name.year in (None, wanted.year)
-            )
-            says_so = anchor.kind == "next_month"
-            if month and wanted:
-                is_month_link = says_so or is_named or anchor.kind in ("next", "next_page")
-                fits = (
-                    month >= wanted
-                    if says_so
-                    else month == wanted and (is_month_link or not day_in(anchor.url))
-                )
-            else:
-                fits = says_so or is_named
-            rank = (says_so or anchor.kind == "next", shape(anchor.url) == own_shape, is_named)
-            if fits and (best is None or rank > best[0]):
-                best = rank, anchor.url
-        return best[1] if best else None
+            is_named = self._names(anchor, wanted)
+            if _leads_to(anchor, wanted, is_named=is_named):
+                says_next = anchor.kind in ("next_month", "next")
+                ranks[anchor] = (says_next, shape(anchor.url) == own_shape, is_named)
+        return max(ranks, key=ranks.__getitem__).url if ranks else None
+
+    def _names(self, anchor: _Anchor, month: date | None) -> bool:
+        name = self._words.phrases.month_name(anchor.text) if len(anchor.text) < 16 else None
+        return bool(month and name and name.month == month.month and name.year in (None, month.year))
 
     def next_page(self, shown: date | None, *, besides: str | None) -> str | None:
         asked = _PAGE_NUMBER.search(self.source.url)
@@ -117,7 +107,7 @@ class Navigation:
     def has_month_button(self) -> bool:
         controls = self.source.root.iter("button", "input", "a")
         labels = (control.get("value") or _label(control) for control in controls)
-        return any(self._words.link_kind(fold(label)) == "next_month" for label in labels)
+        return any(self._words.link_kind(fold(label[:_LONGEST_LABEL])) == "next_month" for label in labels)
 
     def month_behind_controls(self, wanted: date) -> str | None:
         """The address of a month in a menu's value, a button's script or a form."""
@@ -129,9 +119,8 @@ class Navigation:
             for url in filter(None, map(self.source.resolve, values)):
                 if month_in(url) == wanted:
                     return url
-        return next(
-            filter(None, (self._form_address(f, wanted) for f in self.source.root.iter("form"))), None
-        )
+        by_form = (self._form_address(form, wanted) for form in self.source.root.iter("form"))
+        return next(filter(None, by_form), None)
 
     def _form_address(self, form: HtmlElement, wanted: date) -> str | None:
         action = self.source.resolve(form.get("action") or "")
@@ -140,6 +129,15 @@ class Navigation:
         fields = {name: value for name, value in map(_field, form.iter("input", "select")) if name and value}
         url = f"{action.partition('?')[0]}?{urlencode(fields)}"
         return with_month(url, wanted) if month_in(url) else None
+
+
+def _leads_to(anchor: _Anchor, wanted: date | None, *, is_named: bool) -> bool:
+    month, says_so = month_in(anchor.url), anchor.kind == "next_month"
+    if not (month and wanted):
+        return says_so or is_named
+    if says_so:
+        return month >= wanted
+    return month == wanted and (is_named or anchor.kind in ("next", "next_page") or not day_in(anchor.url))
 
 
 def _field(control: HtmlElement) -> tuple[str | None, str | None]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
-from municipal.reading.calendars.pages.phrases import Mark
+from municipal.reading.calendars.phrases import Mark
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -43,6 +43,8 @@ class Piece:
     link: Box | None = None
     is_image: bool = False
     # What `roles.assign` finds:
+    # "text" may be a name. The others are date, month, time, label, tag (a badge), posted, aside, the
+    # kinds of link (detail, more, navigation), and the keys of lexicons/calendars/labels.txt.
     role: str = "text"
     labelled: bool = False  # a label or column header gave the role
     titled: bool = False  # marked up as a name
@@ -52,6 +54,10 @@ class Piece:
     @property
     def url(self) -> str | None:
         return self.link.url if self.link else None
+
+    @property
+    def is_whole_link(self) -> bool:
+        return self.link is not None and self.link.end - self.link.start == 1
 
     def heading(self) -> Box | None:
         return next((box for box in self.box.upwards(3) if box.tag in HEADINGS), None)

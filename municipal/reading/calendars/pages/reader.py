@@ -7,7 +7,6 @@ from municipal.reading.calendars.pages.content import Content, read_content
 from municipal.reading.calendars.pages.families import Family, family_by_address, family_by_markup
 from municipal.reading.calendars.pages.following import add_links
 from municipal.reading.calendars.pages.navigation import Navigation
-from municipal.reading.calendars.pages.phrases import month_name
 from municipal.reading.calendars.pages.titles import Title, may_be_calendar, read_title
 from municipal.reading.text.source import Source
 from municipal.records import Calendar
@@ -62,7 +61,8 @@ def _shown(
     if not (has_events or (is_titled and is_empty_month)):
         return Calendar(source.url)
     calendar = entries.calendar(family.name if family else content.shape, content.listings)
-    if content.day_counts or is_paged or family or month_in(source.url) or month_name(title.text):
+    names_a_month = month_in(source.url) or entries.words.phrases.month_name(title.text)
+    if content.day_counts or is_paged or family or names_a_month:
         calendar.month = content.month
     add_links(calendar, content, navigation, family, next_month)
     return calendar

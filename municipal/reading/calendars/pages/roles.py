@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from municipal.reading.calendars.addresses import month_in
 from municipal.reading.calendars.labels import split_label
-from municipal.reading.calendars.pages import phrases
 from municipal.reading.calendars.pages.flat import Flat
 from municipal.reading.calendars.pages.pieces import Box, Piece
 from municipal.reading.calendars.pages.tables import PlacedCell, placed_rows
+from municipal.reading.calendars.phrases import HOLIDAY, weekday_of
 from municipal.reading.calendars.vocabulary import Vocabulary, bare
 
 _CLASS_ROLES = re.compile(
@@ -20,6 +20,7 @@ _TITLE_CLASS = re.compile(r"title|ttl|(?<![a-z])(?:tit|name|subject|summary)(?![
 _CATEGORY_ADDRESS = re.compile(
     r"/(?:categor(?:y|ies)|tags?|genre|area)/\D*$|[?&]\w{0,9}(?:cat|category|genre|tag)=\w+$"
 )
+_PAGE_NAME = re.compile(r"\d|\.html?$")  # of an event's page, where a category's is a folder
 _MORE = re.compile(r"(?:他|ほか|あと|残り|全)?\d+件(?:.{0,8})|\d+more")
 _DAY_HEADING_END = re.compile(r"の(?:イベント|行事|予定|催し)\S{0,6}")
 _DATED = ("date", "application", "posted")
@@ -79,7 +80,7 @@ def _set(values: list[Piece], role: str | None, *, in_column: bool = False) -> N
 
 
 def _by_label(piece: Piece, pieces: list[Piece], words: Vocabulary) -> None:
-    if piece.link and piece.link.end - piece.link.start == 1:
+    if piece.is_whole_link:
         return
     role, value = split_label(piece.text, words)
     is_plain_label = piece.text.endswith(":") or any(b.tag in ("dt", "th") for b in piece.box.upwards(1))
@@ -126,16 +127,15 @@ def _before_a_link(label: Piece, values: list[Piece]) -> list[Piece]:
 
 def _by_text(piece: Piece, words: Vocabulary) -> None:
     text, key = piece.text, bare(piece.text)
-    piece.mark = phrases.day_mark(text)
-    is_whole_link = piece.link is not None and piece.link.end - piece.link.start == 1
+    piece.mark = words.phrases.day_mark(text)
     if piece.mark:
         piece.role = "date"
-    elif found := phrases.LEADING_DATE.match(text):
-        _split_date(piece, found.end(), words, is_whole_link=is_whole_link)
+    elif found := words.phrases.leading_date.match(text):
+        _split_date(piece, found.end(), words)
     elif piece.labelled:
-        is_time = phrases.LEADING_TIME.match(text)
+        is_time = words.phrases.leading_time.match(text)
         piece.role = "time" if is_time else "date" if re.search(r"\d", text) else "tag"
-    elif phrases.LEADING_TIME.fullmatch(text):
+    elif words.phrases.leading_time.fullmatch(text):
         piece.role = "time"
     elif len(text) <= 30 and not (piece.link and len(text) > 12) and _is_month(piece, words):
         piece.role = "month"
@@ -145,11 +145,11 @@ def _by_text(piece: Piece, words: Vocabulary) -> None:
         piece.role = "tag"
 
 
-def _split_date(piece: Piece, end: int, words: Vocabulary, *, is_whole_link: bool) -> None:
+def _split_date(piece: Piece, end: int, words: Vocabulary) -> None:
     rest = piece.text[end:].strip(" :")
-    if phrases.HOLIDAY.fullmatch(rest) or _DAY_HEADING_END.fullmatch(rest):
+    if HOLIDAY.fullmatch(rest) or _DAY_HEADING_END.fullmatch(rest):
         rest = ""
-    elif rest and (is_whole_link or (piece.link and piece.heading())):
+    elif rest and (piece.is_whole_link or (piece.link and piece.heading())):
         return  # a name that begins with a date
     elif (role := words.labels.get(bare(rest))) in ("posted", "application", "other"):
         piece.role = role  # 12月1日更新, 1月4日締切
@@ -161,13 +161,13 @@ def _split_date(piece: Piece, end: int, words: Vocabulary, *, is_whole_link: boo
     piece.role = "date"
     if not piece.labelled or not rest:
         piece.text, piece.rest = piece.text[:end].strip(" ・、,-"), rest
-        piece.mark = phrases.day_mark(piece.text)
+        piece.mark = words.phrases.day_mark(piece.text)
 
 
 def _is_month(piece: Piece, words: Vocabulary) -> bool:
-    if not phrases.month_name(piece.text):
+    if not words.phrases.month_name(piece.text):
         return False
-    rest = re.sub(r"令和|平成|[\W\d年度月分のa-zA-Z]", "", piece.text)
+    rest = words.phrases.part_of_month_name.sub("", piece.text)
     return not rest or (
         not piece.link and (rest in words.bare_titles or bool(words.list_title.search(piece.text)))
     )
@@ -188,17 +188,13 @@ def _link_kind(link: Box, text: str, words: Vocabulary) -> str | None:
 
 
 def _is_badge(piece: Piece, key: str, words: Vocabulary) -> bool:
-    if not key or key in words.no_entry or phrases.weekday_of(piece.text) is not None:
+    if not key or key in words.no_entry or weekday_of(piece.text) is not None:
         return True
-    if piece.link and piece.link.end - piece.link.start == 1:
-        return bool(words.tags.fullmatch(key)) and not re.search(
-            r"\d|\.html?$", (piece.url or "").rpartition("/")[2]
-        )
-    return (
-        bool(words.tags.fullmatch(key))
-        and not piece.box.tag.startswith("h")
-        and piece.box.tag not in ("td", "li")
-    )
+    if not words.tags.fullmatch(key):
+        return False
+    if piece.is_whole_link:
+        return not _PAGE_NAME.search((piece.url or "").rpartition("/")[2])
+    return not piece.box.tag.startswith("h") and piece.box.tag not in ("td", "li")
 
 
 def _by_markup(piece: Piece) -> None:
@@ -219,7 +215,5 @@ def _class_applies(role: str | None, piece: Piece, box: Box) -> bool:
     if piece.role == "date":
         return role == "posted"
     # Calendars colour an event's own link, cell or list item by its category.
-    is_own = piece.link is not None and piece.link.end - piece.link.start == 1
-    return role == "venue" or (
-        role == "tag" and not is_own and box.tag not in ("td", "li") and len(piece.text) < 16
-    )
+    is_own = piece.is_whole_link or box.tag in ("td", "li")
+    return role == "venue" or (role == "tag" and not is_own and len(piece.text) < 16)

@@ -28,6 +28,7 @@ _EMBEDDED = re.compile(r"calendar\.google\.com/calendar/(?:u/\d/)?embed|google\.
 _APPLICATION = re.compile(r"calend[ae]r|^(?:app|root|__next|__nuxt)$", re.IGNORECASE)
 _MOST_FILES = 3  # more than this are one file for each event or category
 _MOST_LITERALS = 5
+_NEARLY_EMPTY = 200  # characters
 
 
 def read(source: Source, entries: Entries, *, may_be_unread: bool, length: int) -> Calendar | None:
@@ -78,10 +79,10 @@ def _inline_listings(source: Source, entries: Entries) -> Iterator[Listing]:
         with suppress(ValueError):
             data = parse_literal(text, found.end())
             if event_js.recognises(data):
-                yield from event_js.listings(data)
+                yield from event_js.listings(data, entries.dates)
                 return
             if listed := records.find(data, about_events=True):
-                yield from records.listings(listed, entries.fetched)
+                yield from records.listings(listed, entries)
                 return
 
 
@@ -99,8 +100,5 @@ def _why_unread(source: Source, text_length: int) -> str | None:
     asks_for_script = any(
         "javascript" in "".join(map(str, n.itertext())).lower() for n in source.root.iter("noscript")
     )
-    return (
-        "the calendar is drawn by JavaScript"
-        if is_empty_mount or (asks_for_script and text_length < 200)
-        else None
-    )
+    is_drawn = is_empty_mount or (asks_for_script and text_length < _NEARLY_EMPTY)
+    return "the calendar is drawn by JavaScript" if is_drawn else None

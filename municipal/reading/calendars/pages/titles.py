@@ -14,7 +14,6 @@ from municipal.reading.text.source import Source
 
 _SITE_NAME_BREAK = re.compile(r" ?[|/] ?| [-:] ")
 _CALENDAR_ADDRESS = re.compile(r"calend[ae]r|schedule|event|gyou?ji|moyoo?shi|yotei", re.IGNORECASE)
-_MONTH_HEADING = re.compile(r"(?:令和|R)?\d{1,4}[年./] ?\d\d?月?\D{0,12}|\d\d?月")
 _AROUND_A_TITLE = re.compile(r"\d+[年月]|一覧")  # 1月行事一覧
 _DAY_CELL = re.compile(r">\s{0,40}+\d\d?+(?:[月/]\d\d?+)?+[日<(（]")
 _SEVERAL_DAYS = 14
@@ -66,7 +65,7 @@ def may_be_calendar(source: Source, words: Vocabulary) -> bool:
         text = _text(heading)
         # A list that fills its page is headed early. Later headings like it are sections of an article.
         is_early = number < _EARLY_HEADINGS and len(text) <= _LONGEST_LIST_TITLE
-        if _MONTH_HEADING.fullmatch(text) or (is_early and names_a_list(text, words)):
+        if words.month_heading.fullmatch(text) or (is_early and names_a_list(text, words)):
             return True
     return sum(1 for _ in islice(_DAY_CELL.finditer(source.text), _SEVERAL_DAYS)) == _SEVERAL_DAYS
 
