@@ -79,7 +79,7 @@ def series(run: Run, rules: list[Rule], exceptions: Exceptions) -> list[date]:
         raise TooManyDays
     exceptions.spend(length * (1 + (len(rules) + len(exceptions.rules)) // 4))
     rules = [replace(r, weekdays=frozenset({run[0].weekday()})) if r.lacks_weekday else r for r in rules]
-    days = [day for day in each_day(*run) if any(falls_on(rule, day) for rule in rules)]
+    days = sorted({day for rule in rules for day in each_day(*run) if falls_on(rule, day)})
     if days and any(rule.every == "隔週" and not rule.nths for rule in rules):
         monday = days[0].toordinal() - days[0].weekday()
         days = [day for day in days if (day.toordinal() - monday) // 7 % 2 == 0]

@@ -56,7 +56,7 @@ def _weekdays(names: str) -> frozenset[int]:
 def falls_on(rule: Rule, day: date) -> bool:
     if rule.new_year:
         return not _NEW_YEAR_CLOSING[1] < (day.month, day.day) < _NEW_YEAR_CLOSING[0]
-    if _MONTH_PARITY.get(rule.every, day.month % 2) != day.month % 2:
+    if rule.every in _MONTH_PARITY and _MONTH_PARITY[rule.every] != day.month % 2:
         return False
     if day.day in rule.month_days or (rule.holidays and is_holiday(day)):
         return True

@@ -25,8 +25,10 @@ def extract_events(
     document: Document, fetched: date, page_date: date | None, lexicons: Lexicons
 ) -> list[Event]:
     reading = Reading(document, DateContext(fetched, page_date), lexicons)
-    has_tables = any(segment.cell for segment in document.segments)  # a cell may give a day as a bare number
-    if not (has_tables or reading.speaks_of_calling_off or mentions_date(reading.text)):
+    is_dated = mentions_date(reading.text) or reading.speaks_of_calling_off
+    if not is_dated and not any(
+        segment.cell for segment in document.segments
+    ):  # a cell's day may be a bare 9
         return with_structured([], document, lexicons)
     root = read_sections(document, lexicons)
     add_tables(root, lexicons)

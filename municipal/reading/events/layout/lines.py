@@ -118,20 +118,24 @@ def is_mere_date(text: str) -> bool:
 
 def _wraps_heading(before: Line, segment: Segment) -> bool:
     """Whether a segment is the second line of a heading that <br> has broken."""
-    if before.segment.layout.block != segment.layout.block:
+    if before.segment.layout.block != segment.layout.block or len(before.text) > _MAX_WRAPPED:
         return False
-    if not before.is_heading:
-        both = before.text + segment.folded
-        is_bold = before.segment.layout.bold and segment.layout.bold and not segment.cell
-        return is_bold and len(both) < _MAX_BOLD_NAME and not _NO_NAME.search(both)
-    return len(before.text) <= _MAX_WRAPPED and is_mere_date(before.text) == is_mere_date(segment.folded)
+    return is_mere_date(before.text) == is_mere_date(segment.folded)
+
+
+def _wraps_bold_name(before: Line, segment: Segment) -> bool:
+    first, second = before.segment.layout, segment.layout
+    if not (first.bold and second.bold and first.block == second.block):
+        return False
+    both = before.text + segment.folded
+    return len(both) < _MAX_BOLD_NAME and not _NO_NAME.search(both)
 
 
 def _wraps_sentence(before: Line, segment: Segment) -> bool:
     """Whether the writer broke the line in the middle of a sentence."""
-    if not before.text.endswith(("、", "は")) or len(before.text) > _MAX_WRAPPED or before.is_heading:
+    if not before.text.endswith(("、", "は")) or len(before.text) > _MAX_WRAPPED or before.cell:
         return False
-    return not (segment.layout.heading_level or segment.cell) and _is_sentence(segment.folded)
+    return not segment.layout.heading_level and _is_sentence(segment.folded)
 
 
 def read_lines(document: Document, lexicons: Lexicons) -> list[Line]:
@@ -139,11 +143,11 @@ def read_lines(document: Document, lexicons: Lexicons) -> list[Line]:
     lines: list[Line] = []
     first_of_segment: list[Line] = []
     for index, segment in enumerate(document.segments):
-        is_heading = segment.layout.heading_level > 0
-        is_header = is_heading or segment.layout.path[-1:] in (("th",), ("dt",))
+        is_heading, path = segment.layout.heading_level > 0, segment.layout.path
+        is_header = is_heading or (path[-1] in ("th", "dt") if path else False)
         if index == document.title_index:
             pieces: Pieces = ((_closed_up(segment.folded), None),)
-        elif lines and _wraps(lines[-1], segment, lexicons):
+        elif lines and not lines[-1].label and _wraps(lines[-1], segment, lexicons):
             lines[-1].text += " " * lines[-1].is_heading + segment.folded
             first_of_segment.append(lines[-1])
             continue
@@ -156,7 +160,7 @@ def read_lines(document: Document, lexicons: Lexicons) -> list[Line]:
             lines.append(line := Line(text, segment, index, len(lines), label, parent, is_heading))
             if len(first_of_segment) == index:
                 first_of_segment.append(line)
-                if len(pieces) > 1 and label is None and not line.is_sentence and "=" not in text:
+                if label is None and len(pieces) > 1 and not line.is_sentence and "=" not in text:
                     parent = line  # 工作教室 ▼日時=… ▼場所=…
     return lines
 
@@ -179,9 +183,12 @@ def _closed_up(text: str) -> str:
 
 
 def _wraps(before: Line, segment: Segment, lexicons: Lexicons) -> bool:
-    if before.label or (before.cell and segment.cell and not before.is_heading):
-        return False
-    is_wrapped = _wraps_heading(before, segment) or (not before.cell and _wraps_sentence(before, segment))
+    if before.is_heading:
+        is_wrapped = _wraps_heading(before, segment)
+    else:
+        is_wrapped = not segment.cell and (
+            _wraps_bold_name(before, segment) or _wraps_sentence(before, segment)
+        )
     return is_wrapped and not (LEADING_MARK.match(segment.folded) or read_label(segment.folded, lexicons))
 
 

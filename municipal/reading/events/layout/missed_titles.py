@@ -6,7 +6,6 @@ from collections.abc import Container
 from municipal.reading.events.layout.lines import (
     Line,
     ancestors,
-    is_mere_date,
     starts_with_day,
     starts_with_time,
 )
@@ -16,7 +15,8 @@ from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.venues import is_address, is_note
 from municipal.reading.text.lexicons import Lexicons
 
-_DATE_FIELDS = (Field.WHEN, Field.PERIOD)
+# A date opens the facts of a notice, and a contact closes them.
+_LANDMARKS = frozenset({Field.WHEN, Field.PERIOD, Field.CONTACT})
 _ANNOUNCES = re.compile("開催します|を募集")
 _TELEPHONE = re.compile(r"\d{3}-\d{4}")
 _MAX_TITLE_LENGTH = 70
@@ -24,23 +24,28 @@ _TITLE_REACH = 12  # lines back from a date
 
 
 def adopt_under_missed_titles(
-    lines: list[Line], title: Line | None, grids: Container[int], lexicons: Lexicons
+    lines: list[Line], bare_dates: set[Line], title: Line | None, grids: Container[int], lexicons: Lexicons
 ) -> None:
-    if titles := _missed_titles(lines, title, grids, lexicons):
+    landmarks = [
+        line
+        for line in lines
+        if line.field in _LANDMARKS or (line in bare_dates and not _is_in_label(line))
+        if not (line.cell and line.cell.table in grids) or line.field is Field.CONTACT
+    ]
+    if titles := _missed_titles(lines, landmarks, title, lexicons):
         _adopt(lines, titles)
 
 
 def _missed_titles(
-    lines: list[Line], title: Line | None, grids: Container[int], lexicons: Lexicons
+    lines: list[Line], landmarks: list[Line], title: Line | None, lexicons: Lexicons
 ) -> dict[Line, Line | None]:
     """Lines that the hierarchy made leaves though they name the dates after them, with their parents."""
     found: dict[Line, Line | None] = {}
     hesitant: dict[Line | None, Line] = {}
     last_date = last_contact = -1
-    for line in lines:
-        if line.label and line.field is Field.CONTACT:
-            last_contact = line.position  # it closes a notice
-        if not _is_a_notices_date(line, grids):
+    for line in landmarks:
+        if line.field is Field.CONTACT:
+            last_contact = line.position
             continue
         owner = next((above for above in ancestors(line) if not above.label and not above.is_sentence), None)
         if owner and not owner.stands_out and (first := hesitant.pop(owner.parent, None)):
@@ -68,12 +73,6 @@ def _missed_titles(
         if first := hesitant.pop(container, None):
             found[first] = container
     return found
-
-
-def _is_a_notices_date(line: Line, grids: Container[int]) -> bool:
-    if line.label:
-        return line.field in _DATE_FIELDS and not (line.cell and line.cell.table in grids)
-    return not line.cell and is_mere_date(line.text) and not _is_in_label(line)
 
 
 def _is_value(line: Line) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Container
-from itertools import pairwise
 
 from municipal.reading.dates import mentions_date
 from municipal.reading.events.layout.lines import (
@@ -31,10 +30,11 @@ def regroup(lines: list[Line], title: Line | None, grids: Container[int], lexico
     """Mend the parents, fill in the children, and return the top-level lines."""
     _attach_values(lines, lexicons)
     _pair_columns(lines)
-    _lower_flyer_headings(lines, lexicons)
-    _level_leading_dates(lines)
+    bare_dates = [line for line in lines if not (line.label or line.cell) and is_mere_date(line.text)]
+    _lower_flyer_headings(lines, bare_dates, lexicons)
+    _level_leading_dates(lines, bare_dates)
     _hang_dates_over_headings(lines)
-    adopt_under_missed_titles(lines, title, grids, lexicons)
+    adopt_under_missed_titles(lines, set(bare_dates), title, grids, lexicons)
     tops: list[Line] = []
     depth: dict[Line | None, int] = {None: 0}
     for line in lines:
@@ -97,11 +97,11 @@ def _continues_the_date(label: Line, line: Line, lexicons: Lexicons) -> bool:
     return not is_next_notice
 
 
-def _lower_flyer_headings(lines: list[Line], lexicons: Lexicons) -> None:
+def _lower_flyer_headings(lines: list[Line], bare_dates: list[Line], lexicons: Lexicons) -> None:
     """A flyer sets its one date and its venue as headings. They head nothing: what follows is the event's."""
     dates: dict[Line | None, list[Line]] = defaultdict(list)
-    for line in lines:
-        if line.is_heading and not line.label and is_mere_date(line.text):
+    for line in bare_dates:
+        if line.is_heading:
             dates[line.parent].append(line)
     lowered = set()
     for date, *others in dates.values():
@@ -115,12 +115,13 @@ def _lower_flyer_headings(lines: list[Line], lexicons: Lexicons) -> None:
         line.is_heading = line.is_heading and line not in lowered
 
 
-def _level_leading_dates(lines: list[Line]) -> None:
+def _level_leading_dates(lines: list[Line], bare_dates: list[Line]) -> None:
     """In a list that gives each date before its name, the next date is a peer and no part of that name."""
     lead: Line | None = None
-    for line, after in pairwise(lines):
-        if line.label or line.cell or not is_mere_date(line.text):
-            continue
+    for line in bare_dates:
+        if line is lines[-1]:
+            break
+        after = lines[line.position + 1]
         if after.label or after.is_heading or after.is_sentence or mentions_date(after.text):
             continue
         if lead and lead in ancestors(line) and _look_alike(lead, line):

@@ -198,12 +198,12 @@ class _Builder:
             return False
         if _KEY_AND_VALUE.match(line.text) and not (line.stands_out or self._names_event(line)):
             return False
-        has_facts = any(child.field in CORE_FIELDS for child in line.children)
-        if any((cell := child.cell) and cell.table in self.grids for child in line.children[:1]):
+        if line.children and (cell := line.children[0].cell) and cell.table in self.grids:
             return not (fact and fact.field is Field.APPLY)
-        if fact is None:
-            return line.is_heading or has_facts or not line.is_sentence
-        return self._ends_fact(line, fact, has_facts)
+        if fact is None and (line.is_heading or not line.is_sentence):
+            return True
+        has_facts = any(child.field in CORE_FIELDS for child in line.children)
+        return self._ends_fact(line, fact, has_facts) if fact else has_facts
 
     def _ends_fact(self, line: Line, fact: Fact, has_facts: bool) -> bool:
         """Whether a line under a label heads something of its own, and is no part of the value."""

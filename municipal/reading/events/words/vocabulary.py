@@ -53,7 +53,8 @@ class WordGroups:
 
 
 def without_mark(text: str) -> str:
-    return without_start(text, LEADING_MARK)
+    mark = LEADING_MARK.match(text)
+    return text[mark.end() :] if mark else text
 
 
 def without_start(text: str, pattern: re.Pattern[str]) -> str:
