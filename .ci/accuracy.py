@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 DOC = Path(__file__).resolve().parent.parent / "docs" / "accuracy.md"
-# | `events` | town hall | `page_f1` | 0.971 | 0.92 |
+# | `events` | town hall | `page_f1` | 0.971 |
 ROW = re.compile(r"^\| `(\w+)` \| ([\w ]+) \| `(\w+)` \| ([\d.]+) \|", re.MULTILINE)
 SLACK = 0.015
 LOWER_IS_BETTER = {"false_alarms": 0, "menu_lines": 0.25}
