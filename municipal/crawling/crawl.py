@@ -7,11 +7,14 @@ from scrapy.settings import Settings
 from municipal import registry
 from municipal.crawling.configuration import check_settings
 from municipal.crawling.display import Display
+from municipal.crawling.false_starts import record_false_starts
 from municipal.crawling.interrupts import interruptible
 from municipal.crawling.jobs import Job
 from municipal.crawling.logs import logging_for
 from municipal.crawling.runner import crawl_here
 from municipal.crawling.workers import crawl_in_workers, default_workers
+from municipal.errors import MunicipalError
+from municipal.records.crawls import Outcome
 
 
 def crawl(names: Sequence[str], arguments: Mapping[str, str], settings: Settings) -> Display:
@@ -23,7 +26,12 @@ def crawl(names: Sequence[str], arguments: Mapping[str, str], settings: Settings
 def run_jobs(
     jobs: Sequence[Job], settings: Settings, *, workers: int | None = None, quiet: bool = False
 ) -> Display:
-    check_settings(settings)
+    database = str(settings["DATABASE_URL"])
+    try:
+        check_settings(settings)
+    except MunicipalError as error:  # as on a Scrapyd node that lacks a folder
+        record_false_starts(jobs, {job.city: str(error) for job in jobs}, database)
+        raise
     workers = min(workers or default_workers(len(jobs)), len(jobs))
     # In this order, log lines go above the display's moving line.
     with Display(len(jobs), quiet=quiet) as display, logging_for(settings), interruptible() as interrupt:
@@ -32,4 +40,6 @@ def run_jobs(
         else:
             crawl_here(jobs, settings, display, interrupt)
         display.interrupted = interrupt.has_come
+    unrecorded = [each for each in display.results if each.outcome is Outcome.FAILED and not each.record]
+    record_false_starts(jobs, {each.city: each.reason for each in unrecorded}, database)
     return display

@@ -10,6 +10,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from municipal.crawling.interrupts import INTERRUPTED_EXIT
 from municipal.crawling.jobs import Result, slug_of
 from municipal.export.common import one_line
 from municipal.records.crawls import Outcome, RunRecord
@@ -22,7 +23,6 @@ _WORDS = {
     Outcome.HEALTHY: "done",
     Outcome.PUT_OFF: "put off",
 }
-_INTERRUPTED_EXIT = 130  # as a shell reports Ctrl-C
 
 
 class Display:
@@ -57,7 +57,7 @@ class Display:
     @property
     def exit_code(self) -> int:
         if self.interrupted:
-            return _INTERRUPTED_EXIT
+            return INTERRUPTED_EXIT
         return int(any(result.is_failure for result in self.results))
 
     def progress(self, pages: Mapping[str, int]) -> None:

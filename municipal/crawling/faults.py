@@ -20,9 +20,8 @@ class Faults:
         if url:
             self.pages[url] = describe(error)
         is_ours = isinstance(error, MunicipalError) and not isinstance(error, PageRefused)
-        return (
-            Verdict(Outcome.FAILED, describe(error)) if is_ours or not url or _arose_in_store(error) else None
-        )
+        is_fatal = is_ours or not url or _arose_in_store(error)
+        return Verdict(Outcome.FAILED, describe(error)) if is_fatal else None
 
     def verdict(self, pages_processed: int) -> Verdict | None:
         """An odd page that trips a reader is only reported. As many as got through are a failure."""

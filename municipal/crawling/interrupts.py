@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 TICK_SECONDS = 0.2  # how often loops look
+INTERRUPTED_EXIT = 130  # as a shell reports Ctrl-C
 
 
 class Interrupt:

@@ -1,8 +1,11 @@
 """One city to crawl, and how it went. Plain values, which pass between processes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from municipal import registry
+from municipal.clock import Clock, parse_day
 from municipal.records.crawls import Outcome, RunRecord
 
 
@@ -23,6 +26,15 @@ class Result:
     @property
     def is_failure(self) -> bool:
         return self.outcome not in (None, Outcome.HEALTHY)
+
+
+def clock_of(arguments: Mapping[str, Any]) -> Clock:
+    return Clock(parse_day(str(arguments["today"]), "today") if arguments.get("today") is not None else None)
+
+
+def is_scheduled(arguments: Mapping[str, Any]) -> bool:
+    """Whether `recrawl` started the crawl, and not a person."""
+    return str(arguments.get("scheduled")).lower() in ("1", "true")
 
 
 def slug_of(code: str) -> str:

@@ -8,14 +8,14 @@ from datetime import date, datetime
 from scrapy.settings import Settings
 
 from municipal import registry
-from municipal.clock import JAPAN, Clock, parse_day
+from municipal.clock import JAPAN
 from municipal.crawling import scrapyd
 from municipal.crawling.configuration import check_settings, given_by_user
 from municipal.crawling.crawl import run_jobs
 from municipal.crawling.display import counted
 from municipal.crawling.due import is_due
 from municipal.crawling.interrupts import interruptible
-from municipal.crawling.jobs import Job, slug_of
+from municipal.crawling.jobs import Job, clock_of, slug_of
 from municipal.crawling.options import FROM_ENVIRONMENT, is_loopback, scheduled_job
 from municipal.errors import MunicipalError
 from municipal.export.common import one_line
@@ -63,12 +63,9 @@ class Recrawl:
     def _store(self) -> Store:
         return Store(self.settings["DATABASE_URL"], create=False)
 
-    def _clock(self) -> Clock:
-        return Clock(parse_day(self.arguments["today"], "today") if "today" in self.arguments else None)
-
     def _due_jobs(self, store: Store) -> list[Job]:
         """The longest overdue first, so that passes that are cut short still reach every city in turn."""
-        now, busy = self._clock().now(), store.busy_cities()
+        now, busy = clock_of(self.arguments).now(), store.busy_cities()
         due = [
             plan
             for plan in store.plans().values()
@@ -95,7 +92,7 @@ class Recrawl:
             if not all(map(is_loopback, self.nodes)):
                 raise MunicipalError("other machines cannot share an SQLite file; give --db a PostgreSQL URL")
             shared["DATABASE_URL"] = str(store.location.path)
-        if (today := self._clock().today()) != datetime.now(JAPAN).date():  # the clock was set
+        if (today := clock_of(self.arguments).today()) != datetime.now(JAPAN).date():  # the clock was set
             jobs = [replace(job, arguments={**job.arguments, "today": str(today)}) for job in jobs]
         nodes = scrapyd.hand_out(jobs, self.nodes, shared)
         for node in nodes:

@@ -45,9 +45,8 @@ class Answers:
             host.pages += 1
             self.bytes += len(result.body)
         elif miss := _miss(result):
-            if isinstance(result, failures.PutOff | failures.Maintenance) and not (
-                self._misses or self.pages
-            ):
+            is_first_answer = not (self._misses or self.pages)
+            if is_first_answer and isinstance(result, failures.PutOff | failures.Maintenance):
                 self._turned_away = Verdict(miss.outcome, f"{url}: {miss.reason}")
             self._misses.setdefault(miss, url)
             if _is_outage(result):

@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 
 from municipal.crawling.downloads.context import SITEMAPS, TIME_SPENT
 from municipal.crawling.downloads.failures import Disallowed, Stopped
+from municipal.crawling.jobs import clock_of
 from municipal.discovery.addresses import page_address
 from municipal.discovery.frontier import Lead
 from municipal.discovery.links import Notes, Role
@@ -37,7 +38,7 @@ class CitySpider(Spider):
     def __init__(self, crawler: Crawler, arguments: dict[str, Any]) -> None:
         super().__init__()
         options.check_arguments(arguments)
-        self.clock = options.clock_of(arguments)
+        self.clock = clock_of(arguments)
         self.plan = options.plan_of(self.city, self.clock, arguments, crawler.settings)
         self.reader = options.reader_of(self.city, crawler.settings)
         self.lexicons = self.reader.lexicons
@@ -157,10 +158,9 @@ class CitySpider(Spider):
             yield
         except Exception as error:
             self._has_ended = True
-            cause = (
-                error if isinstance(error, MunicipalError) else MunicipalError(f"the walk failed: {error!r}")
-            )
             self.logger.debug("The walk failed", exc_info=True)
+            is_explained = isinstance(error, MunicipalError)
+            cause = error if is_explained else MunicipalError(f"the walk failed: {error!r}")
             failure = Failure(cause)  # type: ignore[no-untyped-call]
             self.crawler.signals.send_catch_log(
                 signals.spider_error, failure=failure, response=None, spider=self
@@ -189,9 +189,8 @@ class CitySpider(Spider):
         return None
 
     def _request(self, lead: Lead, headers: dict[str, str]) -> Request:
-        spent = (
-            self._meta.get(TIME_SPENT, 0.0) if lead.hops else 0.0
-        )  # a chain of redirects has one time limit
+        # A chain of redirects has one time limit.
+        spent = self._meta.get(TIME_SPENT, 0.0) if lead.hops else 0.0
         return Request(
             lead.asked_as or lead.url,
             self.parse,

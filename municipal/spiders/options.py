@@ -8,7 +8,8 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from municipal.clock import Clock, parse_day
+from municipal.clock import Clock
+from municipal.crawling.jobs import is_scheduled
 from municipal.discovery.addresses import checked_url
 from municipal.discovery.plan import Plan
 from municipal.discovery.sites import site_of
@@ -29,10 +30,6 @@ def check_arguments(arguments: Mapping[str, Any]) -> None:
             raise MunicipalError(f"there is no spider argument {name!r}. Did you mean {' or '.join(known)}?")
 
 
-def clock_of(arguments: Mapping[str, Any]) -> Clock:
-    return Clock(parse_day(str(arguments["today"]), "today") if arguments.get("today") is not None else None)
-
-
 def plan_of(city: Government, clock: Clock, arguments: Mapping[str, Any], settings: BaseSettings) -> Plan:
     start_url = arguments.get("start_url")
     return Plan(
@@ -42,7 +39,7 @@ def plan_of(city: Government, clock: Clock, arguments: Mapping[str, Any], settin
         None if start_url is None else checked_url(start_url, "start_url"),
         budget=_whole_number(settings, "PAGE_BUDGET", 1, 10**9),
         months=_whole_number(settings, "HORIZON_MONTHS", 0, _MOST_MONTHS),
-        scheduled=str(arguments.get("scheduled")).lower() in ("1", "true"),
+        scheduled=is_scheduled(arguments),
     )
 
 

@@ -58,3 +58,8 @@ class Hold:
         self.reached.set()
         self.released.wait(120)
         return self.page
+
+
+def without_progress(lines):
+    """A crawl that takes over 15 seconds, as on a busy machine, also says how far it has come."""
+    return (line for line in lines if not line.startswith("crawling for"))

@@ -4,14 +4,17 @@ import socket
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from contextlib import ExitStack, contextmanager, suppress
+from urllib.parse import parse_qs
 
 import pytest
 
+from municipal import registry
 from tests.crawling.documented import example
-from tests.crawling.pages import Hold, notice
+from tests.crawling.pages import Hold, gaps, notice, publish, workshops
 from tests.support.crawls import Town
-from tests.support.loopback import Answer
+from tests.support.loopback import Answer, Handler, LoopbackSite
 
 
 def eventually(condition):
@@ -51,6 +54,23 @@ def scrapyd_node(folder):
         kill()
 
 
+class Listener(Handler):
+    """Stands for a node with no jobs, and keeps the form of each job that it is given."""
+
+    def do_GET(self):
+        body = b'{"status": "ok"}'
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_POST(self):
+        self.server.site.visits.append(
+            parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        )
+        self.do_GET()
+
+
 def test_two_nodes_share_the_cities_and_a_dead_nodes_city_comes_due_again(site, postgres_url, tmp_path):
     pytest.importorskip("scrapyd")
     town = Town(site, postgres_url)
@@ -85,6 +105,34 @@ def test_two_nodes_share_the_cities_and_a_dead_nodes_city_comes_due_again(site, 
         eventually(lambda: outcomes() == ["healthy", "healthy"])
     assert len(town.rows("events")) == 2
     assert site.paths.count("/chiba") + site.paths.count("/kobe") == 3
+
+
+def test_the_cities_of_one_server_go_to_one_node(town):
+    servers = {
+        city.slug: f"127.0.0.{1 + number % 11}" for number, city in enumerate(registry.governments()[:36])
+    }
+    for city, server in servers.items():
+        town.run("follow", city, "-a", f"start_url=http://{server}:1/{city}")
+    nodes_of = defaultdict(set)
+    with LoopbackSite() as first, LoopbackSite() as second:
+        for node in (first, second):
+            node.server.RequestHandlerClass = Listener
+        assert town.run("recrawl", "--scrapyd", first.origin, second.origin).exit_code == 0
+    for node in (first, second):
+        for form in node.visits:
+            nodes_of[servers.pop(form["spider"][0])].add(node)
+    assert (servers, [len(nodes) for nodes in nodes_of.values()]) == ({}, [1] * 11)
+
+
+def test_the_jobs_of_a_node_take_turns_at_a_server(town, site, tmp_path):
+    pytest.importorskip("scrapyd")
+    with LoopbackSite() as neighbour, scrapyd_node(tmp_path / "node") as (node, _):
+        for city, each in {"chiba": site, "kobe": neighbour}.items():
+            publish(each, workshops(6))
+            town.run("follow", city, "-a", f"start_url={each.url()}")
+        assert town.run("recrawl", "--scrapyd", node, "-s", "DOWNLOAD_DELAY=0.4").exit_code == 0
+        eventually(lambda: [row["state"] for row in town.rows("status")] == ["healthy"] * 2)
+    assert min(gaps(site, neighbour)) >= 0.4
 
 
 @pytest.mark.parametrize(

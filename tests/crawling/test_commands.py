@@ -1,7 +1,7 @@
 import pytest
 
 from municipal.store import Run, StoreError
-from tests.crawling.pages import notice, publish, workshops
+from tests.crawling.pages import notice, publish, without_progress, workshops
 from tests.support.crawls import Town, municipal
 
 
@@ -12,7 +12,8 @@ def test_several_cities_from_any_folder(site, tmp_path, monkeypatch):
     result = municipal(
         "crawl", "chiba", "神戸市", "121002", "-a", f"start_url={site.url()}", "-s", "DOWNLOAD_DELAY=0"
     )
-    assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (0, "", 3)
+    said = list(without_progress(result.stderr.splitlines()))
+    assert (result.exit_code, result.stdout, len(said)) == (0, "", 3)
     assert result.stderr.endswith(": 2 done\n")
     assert len(Town(site, tmp_path / "events.db").rows("events")) == 4
 

@@ -117,6 +117,15 @@ def test_cities_on_one_address_share_a_limit(town, site, workers):
     assert min(gaps(site, neighbour)) >= 0.15
 
 
+def test_a_turn_from_before_a_restart_keeps_nobody_waiting(town, site, tmp_path):
+    site.pages["/"], turns = notice(), tmp_path / "turns"
+    town.crawl(DOWNLOAD_DELAY=0.01, _TURNS_FOLDER=turns)
+    stamps = [path for path in turns.iterdir() if not path.suffix]
+    for stamp in stamps:
+        stamp.write_text(repr(time.monotonic() + 10**6))
+    assert (len(stamps), town.crawl(DOWNLOAD_DELAY=0.01, _TURNS_FOLDER=turns).exit_code) == (2, 0)
+
+
 def test_a_citys_own_delay_is_used(town, site, tmp_path):
     publish(site, workshops(1))
     (tmp_path / "sites.toml").write_text("[chiba]\ndelay = 0.2\n")

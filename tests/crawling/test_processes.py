@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.crawling.pages import Hold, html, publish, workshops
+from tests.crawling.pages import Hold, html, publish, without_progress, workshops
 from tests.support.crawls import TODAY, Town, crawl_words, spawn
 
 
@@ -30,10 +30,9 @@ def essentials(town):
 def test_scrapy_crawl_sums_up_in_a_line_and_its_exit_code_tells(town, site, tmp_path):
     publish(site, workshops(2))
     good = spawn("scrapy", *crawl_words(site.url(), town.db, "千葉市"), "-o", tmp_path / "pages.jsonl")
-    assert good.communicate() == (
-        "",
-        "chiba: done: 3 pages; 2 coming events (2 added in all, 0 changed, 0 unlisted)\n",
-    )
+    output, errors = good.communicate()
+    summary = "chiba: done: 3 pages; 2 coming events (2 added in all, 0 changed, 0 unlisted)"
+    assert (output, *without_progress(errors.splitlines())) == ("", summary)
     assert "第2回工作教室" in (tmp_path / "pages.jsonl").read_text(encoding="utf-8")
     site.pages = {}
     bad = start(town, "scrapy")
@@ -91,7 +90,8 @@ def test_ctrl_c_ends_at_once_and_unlists_nothing(town, site):
     process.send_signal(signal.SIGINT)
     errors = process.communicate(timeout=50)[1]
     hold.released.set()
-    assert (process.returncode, errors.count("\n")) == (130, 1), errors
+    summary = "chiba: interrupted: stopped by a signal; what it had read is kept"
+    assert (process.returncode, *without_progress(errors.splitlines())) == (130, summary)
     assert town.rows("status")[0]["last_run"]["outcome"] == "interrupted"
     assert essentials(town) == before
 

@@ -10,9 +10,10 @@ from municipal.crawling.configuration import load_settings
 from municipal.crawling.due import next_due
 from municipal.crawling.options import options_to_remember, scheduled_job
 from municipal.records.crawls import Outcome, RunRecord
+from municipal.store import Store
 from municipal.store.health import State, judge
 from tests.crawling.pages import html, notice, publish, workshops
-from tests.support.crawls import crawl, municipal
+from tests.support.crawls import crawl, crawl_words, municipal
 from tests.support.loopback import Answer
 
 NOW = datetime(2026, 12, 25, 3, 20, tzinfo=JAPAN)
@@ -110,6 +111,33 @@ def test_status_and_recrawl_tell_of_a_broken_city_until_it_is_unfollowed(town, s
     assert recrawl.stderr == f"kobe: broken: {site.url('/broken')}: the server answered HTTP 403\n"
     town.run("follow", "--remove", "kobe")
     assert (town.run("status").exit_code, town.run("recrawl", "--quiet").output) == (0, "")
+
+
+def test_status_tells_of_a_recrawl_that_could_not_start_and_the_city_stays_due(town, site, tmp_path):
+    site.pages["/"], sites = notice(), tmp_path / "sites.toml"
+    sites.touch()
+    town.crawl(SITES=sites)
+    sites.unlink()
+    for _ in range(2):
+        assert town.run("recrawl", today="2026-12-26").exit_code == 1
+    [row] = town.rows("status")
+    assert (row["state"], row["cause"]) == ("broken", f"the sites file {sites} does not exist")
+    with Store(town.db) as store:
+        assert len(store.runs(row["city"])) == 2
+    sites.touch()
+    assert town.run("recrawl", today="2026-12-26").exit_code == 0
+    assert town.rows("status")[0]["state"] == "healthy"
+
+
+@pytest.mark.parametrize(("scheduled", "state"), [(0, "healthy"), (1, "broken")])
+def test_a_wrong_setting_breaks_a_city_in_a_nodes_job_but_not_in_a_crawl_by_hand(
+    town, site, scheduled, state
+):
+    site.pages["/"] = notice()
+    town.crawl()
+    words = crawl_words(site.url(), town.db, REPLAY="no-such-folder")
+    assert municipal(*words, "-a", f"scheduled={scheduled}").exit_code == 1
+    assert town.rows("status")[0]["state"] == state
 
 
 def test_a_sharp_fall_in_events_is_broken(town, site):

@@ -6,12 +6,13 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from tests.crawling.documented import example
-from tests.crawling.pages import notice
+from tests.crawling.pages import notice, without_progress
 from tests.support.crawls import TODAY
 
 
@@ -56,7 +57,7 @@ def test_the_service_crawls_and_stops_cleanly(town, installed):
         bare_environment(unit["Service"]["Environment"]),
     )
     with subprocess.Popen(command, cwd="/", env=environment, stderr=subprocess.PIPE, text=True) as service:
-        lines = [service.stderr.readline() for _ in range(2)]
+        lines = list(islice(without_progress(service.stderr), 2))
         service.terminate()
         try:
             service.wait(60)

@@ -7,6 +7,7 @@ from scrapy.commands import crawl as stock
 from scrapy.exceptions import UsageError
 
 from municipal.crawling.garbage import collect_seldom
+from municipal.crawling.interrupts import INTERRUPTED_EXIT
 from municipal.errors import MunicipalError
 
 
@@ -20,16 +21,18 @@ class Command(stock.Command):
         return "Crawl the events of a city, given by its spider name, Japanese name or code"
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        collect_seldom()
-        from municipal.crawling.crawl import crawl  # `scrapy list` imports this module too
-
         if unknown := [word for word in args if word.startswith("-")]:
             raise UsageError(f"unknown option {unknown[0]}")
         if not args:
             raise UsageError("name a city, as in `scrapy crawl chiba`")
         assert self.settings is not None
+        collect_seldom()
         try:
+            from municipal.crawling.crawl import crawl  # `scrapy list` imports this module too
+
             self.exitcode = crawl(args, opts.spargs, self.settings).exit_code
         except (MunicipalError, OSError) as error:
             print(f"Error: {error}", file=sys.stderr)
             self.exitcode = 1
+        except KeyboardInterrupt:  # before the crawl listens for it
+            self.exitcode = INTERRUPTED_EXIT

@@ -13,7 +13,7 @@ CRAWL_DELAY = "crawl_delay"
 SITEMAPS = "sitemaps"  # those that the host's robots.txt names, for the spider
 TIME_SPENT = "time_spent"  # seconds on the wire so far, which redirects and retries inherit
 
-# A setting for the processes of one recrawl, and not for users: where they take turns.
+# A setting for the processes of one recrawl or one Scrapyd node, and not for users: where they take turns.
 TURNS_FOLDER = "_TURNS_FOLDER"
 
 

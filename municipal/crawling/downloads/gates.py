@@ -1,4 +1,4 @@
-"""Taking turns at a host or an IP address, among the cities of a process and the processes of a recrawl."""
+"""Taking turns at a host or an IP address, among the cities of a process and between processes."""
 
 import asyncio
 import hashlib
@@ -68,7 +68,8 @@ def _try_to_enter(lock: FileLock, stamp: Path, gap: float) -> float:
     except Timeout:
         return _POLL_SECONDS
     with suppress(FileNotFoundError, ValueError):
-        if (wait := float(stamp.read_text()) + gap - time.monotonic()) > 0:
+        since = time.monotonic() - float(stamp.read_text())
+        if 0 <= since < gap:  # a stamp from the future was made before the machine restarted
             lock.release()
-            return wait
+            return gap - since
     return 0

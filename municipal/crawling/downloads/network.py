@@ -38,6 +38,8 @@ class NetworkMiddleware:
         self._size_limit = settings.getint("DOWNLOAD_MAXSIZE")
         self._time_limit = settings.getfloat("DOWNLOAD_TIMEOUT")
         self._shared_folder = Path(folder) if (folder := settings[TURNS_FOLDER]) else None
+        if self._shared_folder:
+            self._shared_folder.mkdir(exist_ok=True)
         self._resolver = CheckedResolver(spider.scope.is_trusted, settings.getfloat("DNS_TIMEOUT"))
         verify = spider.site.tls != "unverified" and settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._client = Client(
@@ -134,12 +136,9 @@ class NetworkMiddleware:
             request.meta["dont_retry"] = True
         # Without its robots.txt a host is not asked again in this run, however short the wait.
         if backoff.given_up or (request.meta.get(IS_ROBOTS) and backoff.pause_left()):
-            reason = (
-                backoff.given_up or f"robots.txt came with a Retry-After of {backoff.asked_wait:g} seconds"
-            )
-            self._signals.send_catch_log(
-                signals.host_given_up, host=host, reason=reason, wait=backoff.asked_wait
-            )
+            wait = backoff.asked_wait
+            reason = backoff.given_up or f"robots.txt came with a Retry-After of {wait:g} seconds"
+            self._signals.send_catch_log(signals.host_given_up, host=host, reason=reason, wait=wait)
 
 
 def _delay(settings: BaseSettings, site_delay: float | None) -> float:
