@@ -1,4 +1,4 @@
-"""The CPU time of storing an event, as the database and as a page grow tenfold.
+"""The CPU time of storing an event, as the database, a page and the periods of one name grow tenfold.
 
     python -m benchmarks.storing [--events 1000] [--db POSTGRESQL_URL]
 
@@ -19,7 +19,7 @@ from municipal.clock import Clock
 from municipal.records.calendars import Calendar, Entry
 from municipal.records.crawls import Fetch, Outcome
 from municipal.records.events import Event, Page
-from municipal.records.occurrences import Occurrence
+from municipal.records.occurrences import Kind, Occurrence
 from municipal.store import Store
 
 TODAY = date(2026, 12, 25)
@@ -57,8 +57,19 @@ def cost_at(store, source, missing):
     return statistics.median(crawl(store, list(islice(source, RUN))) for _ in range(ROUNDS)) / RUN
 
 
-def cost_on_one_page(store, size):
-    events = [Event(event.name, event.occurrences, event.venue) for event in islice(generate(), size)]
+def distinct_events(size):
+    return [Event(event.name, event.occurrences, event.venue) for event in islice(generate(), size)]
+
+
+def overlapping_periods(size):
+    """Each at a venue of its own, so that none merges with another."""
+    starts = (TODAY + timedelta(days=number) for number in range(size))
+    periods = (Occurrence(start, start + timedelta(days=size), kind=Kind.PERIOD) for start in starts)
+    return [Event("写真展", (period,), f"第{number}公民館") for number, period in enumerate(periods)]
+
+
+def cost_on_one_page(store, events):
+    size = len(events)
     page = ("https://town.example/all.html", Page("", events=events), None)
     return statistics.median(timed_run(store, f"{size}-{each}", [page]) for each in range(3)) / size
 
@@ -77,8 +88,11 @@ def main(events, db):
         source = generate()
         costs = [cost_at(store, source, events), cost_at(store, source, 9 * events - ROUNDS * RUN)]
         report("events stored", (events, 10 * events), costs)
-        sizes = (500, 5000)
-        report("events on a page", sizes, [cost_on_one_page(store, size) for size in sizes])
+        for what, make, sizes in (
+            ("events on a page", distinct_events, (500, 5000)),
+            ("overlapping periods of one name", overlapping_periods, (100, 1000)),
+        ):
+            report(what, sizes, [cost_on_one_page(store, make(size)) for size in sizes])
 
 
 if __name__ == "__main__":

@@ -17,7 +17,10 @@ def with_doubt(event: StoredEvent) -> StoredEvent:
     reasons = [reason for reason in event.reasons if reason not in (_NO_DAY, _ONLY_LISTED, _GUESSED_YEAR)]
     if cause:
         reasons.append(cause)
-    return replace(event, doubtful=bool(cause) or event.confidence < LOW_CONFIDENCE, reasons=tuple(reasons))
+    doubtful = bool(cause) or event.confidence < LOW_CONFIDENCE
+    if (doubtful, tuple(reasons)) == (event.doubtful, event.reasons):
+        return event
+    return replace(event, doubtful=doubtful, reasons=tuple(reasons))
 
 
 def _cause(event: StoredEvent) -> str | None:

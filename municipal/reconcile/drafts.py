@@ -12,7 +12,7 @@ from municipal.reconcile.doubt import LOW_CONFIDENCE
 from municipal.reconcile.groups import Group
 from municipal.reconcile.notices import at_new_venue, gravest, overall, with_notices
 from municipal.reconcile.observations import Observation, Origin
-from municipal.reconcile.schedule import schedule
+from municipal.reconcile.schedule import in_order, schedule
 from municipal.reconcile.spans import is_among, share_a_day
 from municipal.reconcile.statements import DETAIL_NAMES
 from municipal.records.events import Details, Event, Quote
@@ -37,6 +37,8 @@ class Draft:
 
 
 def draft(group: Group, today: date) -> Draft:
+    if len(group.members) == 1 and not (group.echoes or group.moved_out or group.members[0].is_notice):
+        return _as_said(group.members[0], today)
     linked = {each.home for each in group.members if each.points_elsewhere}
     standing = {each: _standing(each, linked, group) for each in group.members}
     ranked = sorted(group.members, key=lambda each: (standing[each], each.order))
@@ -70,6 +72,22 @@ def draft(group: Group, today: date) -> Draft:
         homes=frozenset(home for each in sources for home in (each.home, each.stated_home)),
         days=frozenset((*days, *event.moved_from, *(each.start_date for each in occurrences))),
         is_over=max((each.last_date for each in occurrences), default=today) < today,
+    )
+
+
+def _as_said(only: Observation, today: date) -> Draft:
+    """Most events have one source, and nothing to weigh."""
+    event = only.event
+    occurrences = tuple(in_order(event.occurrences))
+    date_text = None if occurrences else event.date_text
+    return Draft(
+        replace(event, occurrences=occurrences, date_text=date_text, url=only.own_url),
+        sources=(only,),
+        equals=(only,),
+        names=frozenset([only.name_key]),
+        homes=frozenset([only.home, only.stated_home]),
+        days=only.days,
+        is_over=(only.last_day or today) < today,
     )
 
 

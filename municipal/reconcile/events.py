@@ -16,9 +16,10 @@ from municipal.reconcile.groups import Groups
 from municipal.reconcile.known import Known
 from municipal.reconcile.links import join_by_link, without_non_events
 from municipal.reconcile.matching import Matcher
-from municipal.reconcile.namesakes import join_as_before, join_by_name, join_undated
+from municipal.reconcile.namesakes import join_by_name
 from municipal.reconcile.observations import Observation, indexed
 from municipal.reconcile.separate_notices import join_separate_notices
+from municipal.reconcile.stragglers import join_as_before, join_undated
 from municipal.reconcile.years import with_confirmed_years
 from municipal.records.history import ChangeKind
 from municipal.records.stored import StoredEvent

@@ -3,99 +3,93 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
+from heapq import heappop, heappush
 from itertools import product
+from operator import itemgetter
 
 from municipal.reconcile.groups import Group, Groups
-from municipal.reconcile.known import Known
 from municipal.reconcile.likeness import MOST_RIVALS, venues_agree
 from municipal.reconcile.observations import Observation, indexed
-from municipal.reconcile.spans import hours_agree, is_ahead, is_in_time, within
+from municipal.reconcile.spans import hours_agree
 
 
 def join_by_name(groups: Groups, observations: Sequence[Observation]) -> None:
     for namesakes in indexed(observations, lambda each: each.name_key).values():
         if len(groups.distinct(namesakes)) > 1:
-            for day, present in sorted(_by_day(namesakes).items()):
-                _join_on_day(groups, present, day)
+            _join_namesakes(groups, namesakes)
 
 
-def join_as_before(
-    groups: Groups, observations: Sequence[Observation], known: Sequence[Known], today: date
-) -> None:
-    """When one of an event's pages changes its day or venue, those that lag behind do not become another."""
-    revised = {each.home for each in observations if each.revision}
-    at_home = indexed(observations, lambda each: (each.home, each.name_key))
-    claimed = {home for event in known for home in event.homes}
-    for event in (event for event in known if not revised.isdisjoint(event.homes)):
-        places = (at_home.get(key, []) for key in product(sorted(event.homes), sorted(event.names)))
-        found = [each for place in places if len(groups.distinct(place)) == 1 for each in place]
-        ahead = [each for each in found if each.revision and (event.is_open(today) or each.days & event.days)]
-        # A list that has turned to next month's sitting does not overrule the page of this month's.
-        if any(each.is_alone for each in found):
-            ahead = [each for each in ahead if each.is_alone]
-        # Nor does a page that now speaks of another stored event bring this one with it.
-        if ahead and all(
-            each.home in event.homes or each.home not in claimed for each in groups.of(ahead[0]).members
-        ):
-            for each in found:
-                groups.join(each, ahead[0])
+class _Running:
+    """The periods that began before a day and last until it. One of each group stands for the rest."""
+
+    def __init__(self, groups: Groups) -> None:
+        self._groups = groups
+        self._by_venue: dict[str, list[tuple[date, Observation]]] = {}
+        self._endings: list[tuple[date, str]] = []  # a heap
+
+    def add(self, observation: Observation, day: date) -> None:
+        last = max((each.last_date for each in observation.on_day.get(day, [])), default=day)
+        if last > day:
+            venue = self._groups.of(observation).venue_key
+            periods = sorted([*self._by_venue.get(venue, []), (last, observation)], key=itemgetter(0))
+            longest = {self._groups.of(period[1]): period for period in periods}
+            self._by_venue[venue] = list(longest.values())[-MOST_RIVALS:]
+            heappush(self._endings, (last, venue))
+
+    def on(self, day: date, starting: list[Observation]) -> list[Observation]:
+        """Days must come in order. Of very many venues, only those of the `starting` count."""
+        while self._endings and self._endings[0][0] < day:
+            _, venue = heappop(self._endings)
+            if lasting := [period for period in self._by_venue.pop(venue, []) if period[0] >= day]:
+                self._by_venue[venue] = lasting
+        venues = set(self._by_venue) if len(self._by_venue) <= MOST_RIVALS else set()
+        venues |= {self._groups.of(each).venue_key for each in starting}
+        return [each for venue in sorted(venues) for _, each in self._by_venue.get(venue, [])]
 
 
-def join_undated(groups: Groups, observations: Sequence[Observation]) -> None:
-    """What names no day is about a dated event only if there is just one that it can mean."""
-    for namesakes in indexed(observations, lambda each: each.name_key).values():
-        dateless = {
-            group for group in groups.distinct(namesakes) if not any(each.days for each in group.members)
-        }
-        undated = [each for each in namesakes if groups.of(each) in dateless]
-        alone = undated[MOST_RIVALS:]
-        for each in undated[:MOST_RIVALS]:
-            near = groups.distinct(other for other in namesakes if _may_mean(each, other))
-            meant = [group for group in near if venues_agree(group.venue_key, each.venue_key)]
-            if len(meant) == 1:
-                groups.join(each, meant[0].members[0])
-            else:
-                alone.append(each)
-        for repeated in indexed(alone, lambda each: (each.venue_key, each.event.status)).values():
-            for each in repeated[1:]:
-                groups.join(each, repeated[0])
-
-
-def _may_mean(undated: Observation, other: Observation) -> bool:
-    """It cannot be about an event that was over by then, or that was announced only well after it."""
-    return is_ahead(other.event.occurrences, undated.dated) and is_in_time(undated, other.seen, other.dated)
-
-
-def _by_day(namesakes: list[Observation]) -> dict[date, list[Observation]]:
-    days = sorted({day for each in namesakes for day in each.days})
-    found = defaultdict(list)
+def _join_namesakes(groups: Groups, namesakes: list[Observation]) -> None:
+    """Two that overlap meet on the day that the later one starts."""
+    by_day = defaultdict(list)
     for each in namesakes:
-        spanned = (day for span in each.event.occurrences for day in within(days, span)[: 10 * MOST_RIVALS])
-        for day in each.days.union(spanned):
-            found[day].append(each)
-    return found
+        for day in each.days:
+            by_day[day].append(each)
+    running = _Running(groups)
+    for day, starting in sorted(by_day.items()):
+        _join_on_day(groups, list(dict.fromkeys([*running.on(day, starting), *starting])), day)
+        for each in starting:
+            running.add(each, day)
 
 
 def _join_on_day(groups: Groups, present: list[Observation], day: date) -> None:
     """The most definite go first, so that a vague one sees all that it might mean."""
     placed: list[Observation] = []
+    started: list[Observation] = []
     by_venue: dict[str, list[Observation]] = defaultdict(list)
-    for each in sorted(present, key=lambda each: (-len(groups.of(each).venue_key), not _has_hours(each))):
+    for each in sorted(present, key=partial(_vagueness, groups)):
         venue = groups.of(each).venue_key
-        rivals = placed if len(placed) <= MOST_RIVALS else by_venue[venue][:MOST_RIVALS]
-        alike = [other for other in rivals if _alike(groups, each, other, day)]
-        same_venue = [other for other in alike if venue and groups.of(other).venue_key == venue]
-        meant = groups.distinct(same_venue or alike)
-        if len(meant) == 1:
-            groups.join(each, meant[0].members[0])
-        elif same_venue:
-            groups.echo(each, of=[group.members[0] for group in meant if group is not groups.of(each)])
+        if day in each.days or any(_alike(groups, each, other, day) for other in started[:MOST_RIVALS]):
+            rivals = placed if len(placed) <= MOST_RIVALS else by_venue[venue][:MOST_RIVALS]
+            _join_to_rival(groups, each, [other for other in rivals if _alike(groups, each, other, day)])
+        if day in each.days:
+            started.append(each)
         placed.append(each)
         by_venue[venue].append(each)
 
 
-def _has_hours(observation: Observation) -> bool:
-    return any(each.start_time for each in observation.event.occurrences)
+def _join_to_rival(groups: Groups, observation: Observation, alike: list[Observation]) -> None:
+    ours = groups.of(observation)
+    same_venue = [other for other in alike if ours.venue_key and groups.of(other).venue_key == ours.venue_key]
+    meant = groups.distinct(same_venue or alike)
+    if len(meant) == 1:
+        groups.join(observation, meant[0].members[0])
+    elif same_venue:
+        groups.echo(observation, of=[group.members[0] for group in meant if group is not ours])
+
+
+def _vagueness(groups: Groups, observation: Observation) -> tuple[object, ...]:
+    has_hours = any(each.start_time for each in observation.event.occurrences)
+    return -len(groups.of(observation).venue_key), not has_hours, observation.order
 
 
 def _alike(groups: Groups, one: Observation, other: Observation, day: date) -> bool:

@@ -25,7 +25,7 @@ def schedule(ranked: Sequence[Observation], today: date) -> list[Occurrence]:
     replaced = [span for each in ranked for span in each.event.occurrences if span.start_date in moved]
     new_days = {each.start_date for each in arrivals}
     found = (*kept, *_uncovered(arrivals, kept))
-    return _once(after_move(each, replaced) if each.start_date in new_days else each for each in found)
+    return in_order(after_move(each, replaced) if each.start_date in new_days else each for each in found)
 
 
 def after_move(day: Occurrence, replaced: Sequence[Occurrence | StoredOccurrence]) -> Occurrence:
@@ -53,11 +53,11 @@ def _offered(observations: Iterable[Observation]) -> list[Occurrence]:
     for each in observations:
         for day, sittings in indexed(_scheduled(each), lambda span: span.start_date).items():
             found.setdefault(day, sittings)
-    return _once(span for sittings in found.values() for span in sittings)
+    return in_order(span for sittings in found.values() for span in sittings)
 
 
-def _once(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
-    """In order, with the first of any that differ only in what they rest on."""
+def in_order(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
+    """With only the first of any that differ only in what they rest on."""
     found: dict[object, Occurrence] = {}
     for each in occurrences:
         found.setdefault(in_time(each), each)
@@ -81,7 +81,7 @@ def _filled(ours: list[Occurrence], others: Sequence[Observation]) -> list[Occur
         else:
             ends = [other.end_time for other in timed if other.start_time == each.start_time]
             found.append(replace(each, end_time=ends[0]) if ends and each.end_time is None else each)
-    return _once(found)
+    return in_order(found)
 
 
 def _may_add(ranked: Sequence[Observation]) -> list[Observation]:

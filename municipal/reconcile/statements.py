@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime, time
-from functools import cache
-from operator import attrgetter, methodcaller
+from functools import cache, partial
+from operator import methodcaller
 from typing import Any
 
 from municipal.records.events import Details, Event, Quote
@@ -12,6 +12,7 @@ from municipal.records.occurrences import Kind, Occurrence, Status, YearSource
 from municipal.records.stored import StoredEvent, StoredOccurrence
 
 DETAIL_NAMES = tuple(field.name for field in fields(Details))
+_SCALARS = (str, int, float)
 
 
 def plain(value: Any) -> Any:
@@ -23,20 +24,22 @@ def plain(value: Any) -> Any:
 @cache
 def _converter(kind: type) -> Callable[[Any], Any]:
     if is_dataclass(kind):
-        names = [field.name for field in fields(kind)]
-        values = attrgetter(*names)
-        return lambda record: {
-            name: each if isinstance(each, str) else plain(each)
-            for name, each in zip(names, values(record), strict=True)
-            if each is not None
-        }
+        return partial(_as_object, [field.name for field in fields(kind)])
     if issubclass(kind, tuple):
-        return lambda values: list(map(plain, values))
+        return lambda values: [_converter(type(each))(each) for each in values]
     if issubclass(kind, frozenset):
         return lambda values: list(map(plain, sorted(values)))
     if issubclass(kind, time):
         return methodcaller("isoformat", "minutes")
     return methodcaller("isoformat") if issubclass(kind, date) else lambda value: value
+
+
+def _as_object(names: list[str], record: object) -> dict[str, Any]:
+    said = {}
+    for name in names:
+        if (value := getattr(record, name)) is not None:
+            said[name] = value if isinstance(value, _SCALARS) else plain(value)
+    return said
 
 
 def event_from(said: dict[str, Any]) -> Event:

@@ -23,6 +23,11 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def storable(text: str) -> str:
     """PostgreSQL refuses NUL, and half of a surrogate pair has no UTF-8."""
+    try:
+        if b"\x00" not in text.encode():  # several times quicker than the pattern
+            return text
+    except UnicodeEncodeError:
+        pass
     return _UNSTORABLE.sub("\ufffd", text)
 
 

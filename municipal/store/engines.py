@@ -18,7 +18,7 @@ from municipal.store.location import Location
 PATIENCE = 120  # seconds that a writer waits for another
 _WRITERS_LOCK = 0x6D756E69  # any number that other users of a PostgreSQL database are unlikely to take
 
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 _OPTIONS: dict[str, Any] = {"json_serializer": lambda value: storable(_to_json(value)), "max_overflow": -1}
 
 

@@ -1,20 +1,27 @@
 """Observations, into and out of their table."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, Text, cast, delete, select
 
 from municipal.reconcile.observations import Observation, Origin
 from municipal.reconcile.statements import event_from, plain
 from municipal.store.schema import observations, pages, snapshots
-from municipal.store.sql import batches
+from municipal.store.sql import batches, insert_all
+
+BySnapshot = Mapping[int, Sequence[Observation]]
 
 _STANDING = ("dated", "seen", "revision", "is_alone", "moves_venue", "announced", "dropped")
 _WITH_PAGES = (
-    select(observations, pages.c.url, snapshots.c.page_id, snapshots.c.month)
+    select(
+        *observations.c["id", "snapshot_id"], snapshots.c.page_id, observations.c.settled, snapshots.c.month
+    )
+    .add_columns(pages.c.url, *observations.c["origin", "name", "name_key", "home"])
+    .add_columns(cast(observations.c.statement, Text).label("statement"))  # parsed only if it is needed
     .select_from(observations.join(snapshots).join(pages))
     .order_by(observations.c.id)
 )
@@ -32,23 +39,28 @@ class Filed:
     month: date | None  # that its calendar showed
 
 
-def find_observations(connection: Connection, *conditions: ColumnElement[bool]) -> list[Filed]:
-    return [
-        Filed(_observation(row), row.id, row.snapshot_id, row.page_id, row.settled, row.month)
-        for row in connection.execute(_WITH_PAGES.where(*conditions))
-    ]
+def find_observations(
+    connection: Connection,
+    *conditions: ColumnElement[bool],
+    at_hand: BySnapshot | None = None,
+) -> list[Filed]:
+    """`at_hand` has all that was added to some snapshots, of which `conditions` must take all or nothing."""
+    unread = {snapshot_id: iter(found) for snapshot_id, found in (at_hand or {}).items()}
+    filed = []
+    for row in connection.execute(_WITH_PAGES.where(*conditions)).all():
+        row_id, snapshot_id, page_id, settled, month = row[:5]
+        observation = next(unread[snapshot_id]) if snapshot_id in unread else _observation(row)
+        filed.append(Filed(observation, row_id, snapshot_id, page_id, settled, month))
+    return filed
 
 
-def add_observations(
-    connection: Connection, city: str, by_snapshot: Mapping[int, Sequence[Observation]], *, settled: bool
-) -> None:
+def add_observations(connection: Connection, city: str, by_snapshot: BySnapshot, *, settled: bool) -> None:
     rows = [
-        row_of(each) | {"city": city, "snapshot_id": snapshot_id, "settled": settled}
+        _row(each) | {"city": city, "snapshot_id": snapshot_id, "settled": settled}
         for snapshot_id, found in by_snapshot.items()
         for each in found
     ]
-    if rows:
-        connection.execute(insert(observations), rows)
+    insert_all(connection, observations, rows)
 
 
 def delete_observations(connection: Connection, ids: Iterable[int]) -> None:
@@ -56,7 +68,7 @@ def delete_observations(connection: Connection, ids: Iterable[int]) -> None:
         connection.execute(delete(observations).where(observations.c.id.in_(batch)))
 
 
-def row_of(observation: Observation) -> dict[str, Any]:
+def _row(observation: Observation) -> dict[str, Any]:
     statement = plain(observation.event)
     statement |= {name: plain(value) for name in _STANDING if (value := getattr(observation, name))}
     return {
@@ -71,7 +83,7 @@ def row_of(observation: Observation) -> dict[str, Any]:
 
 
 def _observation(row: Row[Any]) -> Observation:
-    said = row.statement
+    said = json.loads(row.statement)
     event = event_from(said | {"name": row.name})
     standing = {name: said[name] for name in _STANDING if name in said}
     standing |= {name: date.fromisoformat(said[name]) for name in ("dated", "seen")}

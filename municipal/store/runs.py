@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, func, select, update
 
 from municipal.clock import Clock
 from municipal.reconcile.addresses import address_of
-from municipal.reconcile.observations import Origin
+from municipal.reconcile.observations import Observation, Origin
 from municipal.records.calendars import Calendar
 from municipal.records.crawls import Fetch, Memory, Outcome, RunRecord
 from municipal.records.events import Page
@@ -23,6 +23,7 @@ from municipal.store.placeholders import Placeholder, placeholder
 from municipal.store.settling import settle
 from municipal.store.sql import upsert
 
+_MOST_AT_HAND = 3_000  # observations kept in memory until the run ends; the rest are read back then
 _ADD_SNAPSHOT = schema.snapshots.insert().returning(schema.snapshots.c.id)
 _SET_SNAPSHOT = update(schema.snapshots).where(schema.snapshots.c.id == bindparam("snapshot_id"))
 
@@ -34,6 +35,8 @@ class Run:
         self.clock = clock
         self.finished = False
         self._database = database
+        self._at_hand: dict[int, list[Observation]] = {}  # by snapshot
+        self._observed = 0
 
     def heartbeat(self) -> None:
         """Call it every minute or so. Raises CityBusy if another run has taken the city over."""
@@ -60,13 +63,16 @@ class Run:
         holds_events = any(each.origin is not Origin.NOT_EVENT for each in found)
         snapshot = snapshot_row(fetch, now, calendar.month if calendar else None)
         with self._database.write() as connection:
-            known = state_of(connection, self.city, fetch.url)
-            if known and known.held_events and not holds_events and (miss := _miss(fetch, calendar)):
+            known = None if holds_events else state_of(connection, self.city, fetch.url)
+            if known and known.held_events and (miss := _miss(fetch, calendar)):
                 self._note(connection, fetch.url, miss[0], failure=miss[1])
                 return False
             page_id = self._note(connection, fetch.url, Answer.READ, downloaded_at=now, unchanged_streak=0)
             snapshot_id = connection.scalar(_ADD_SNAPSHOT, snapshot | {"page_id": page_id, "city": self.city})
             add_observations(connection, self.city, {snapshot_id: found}, settled=False)
+        self._observed += len(found)
+        if self._observed <= _MOST_AT_HAND:
+            self._at_hand[snapshot_id] = found
         return holds_events
 
     def page_unchanged(
@@ -110,8 +116,9 @@ class Run:
         now = self.clock.now()
         with self._database.write(alone=True) as connection:
             leases.renew(connection, self.city, self.id)
-            settled = settle(connection, self.city, self.id, now, healthy=outcome is Outcome.HEALTHY)
-            if settled.outage and outcome is Outcome.HEALTHY:
+            healthy = outcome is Outcome.HEALTHY
+            settled = settle(connection, self.city, self.id, now, self._at_hand, healthy=healthy)
+            if settled.outage and healthy:
                 outcome, reason = Outcome.FAILED, settled.outage
             ending: dict[str, Any] = {"finished_at": now, "outcome": outcome, "reason": reason}
             ending |= {"counts": dict(counts or {}), "unread": dict(unread or {}), **settled.counts}
@@ -122,6 +129,7 @@ class Run:
                 upsert(connection, schema.cities, {"city": self.city}, {"due_at": due_at}, followed=False)
             leases.release(connection, self.city)
         self.finished = True
+        self._at_hand.clear()
         return replace(RunRecord(**row._mapping), outcome=outcome)
 
     def _note(self, connection: Connection, url: str, answer: Answer, **more: Any) -> int:

@@ -12,7 +12,7 @@ from municipal.reconcile.observations import Origin, indexed
 from municipal.reconcile.succession import succeed
 from municipal.records.history import Cause, ChangeKind
 from municipal.store.neighbourhood import derive
-from municipal.store.observations import Filed, find_observations
+from municipal.store.observations import BySnapshot, Filed, find_observations
 from municipal.store.outages import discard_diversions, discard_stand_ins
 from municipal.store.pages import LATEST_SNAPSHOT, Answer
 from municipal.store.schema import observations, pages, snapshots
@@ -31,10 +31,13 @@ class Settled:
     outage: str | None = None  # why the run cannot have been healthy
 
 
-def settle(connection: Connection, city: str, run_id: int, now: datetime, *, healthy: bool) -> Settled:
+def settle(
+    connection: Connection, city: str, run_id: int, now: datetime, at_hand: BySnapshot, *, healthy: bool
+) -> Settled:
+    """`at_hand` holds observations that the run saved, and that need not be read back."""
     outage = discard_stand_ins(connection, city, run_id) or discard_diversions(connection, run_id)
     ending = _Ending(connection, city, run_id, now.date(), healthy=healthy and not outage)
-    turnover = ending.turn_over()
+    turnover = ending.turn_over(at_hand)
     results = derive(connection, city, now, turnover)
     write_results(connection, results, now, Cause.CRAWL, run_id)
     return Settled(_tally(results), outage)
@@ -53,7 +56,7 @@ class _Ending:
         self.turnover = Turnover()
         self.months: set[date] | None = None
 
-    def turn_over(self) -> Turnover:
+    def turn_over(self, at_hand: BySnapshot) -> Turnover:
         is_there = (pages.c.run_id == self.run_id) & pages.c.answer.in_([Answer.READ, Answer.UNCHANGED])
         self.connection.execute(update(pages).where(is_there, pages.c.times_gone > 0).values(times_gone=0))
         changed = self._changed_pages()
@@ -61,7 +64,7 @@ class _Ending:
         affected = changed.keys() | gone
         done = []
         for batch in batches(affected):
-            filed = find_observations(self.connection, snapshots.c.page_id.in_(batch))
+            filed = find_observations(self.connection, snapshots.c.page_id.in_(batch), at_hand=at_hand)
             on_page = indexed(filed, lambda each: each.page_id)
             for page_id in batch:
                 held = on_page.get(page_id, [])

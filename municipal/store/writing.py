@@ -1,19 +1,19 @@
 """Events and their changes, into their tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, delete, insert, update
+from sqlalchemy import Connection, bindparam, delete, update
 
 from municipal.reconcile.events import Result
 from municipal.reconcile.known import Known
 from municipal.reconcile.statements import plain
 from municipal.records.history import Cause, ChangeKind
-from municipal.records.stored import StoredEvent
+from municipal.records.stored import StoredEvent, StoredOccurrence
 from municipal.store import schema
 from municipal.store.queries.search import search_row
-from municipal.store.sql import batches
+from municipal.store.sql import batches, insert_all
 
 _SET_EVENT = update(schema.events).where(schema.events.c.id == bindparam("event_id"))
 _PARTS = (schema.occurrences, schema.sources, schema.event_search)
@@ -21,7 +21,7 @@ _PARTS = (schema.occurrences, schema.sources, schema.event_search)
 
 def write_events(connection: Connection, events: Sequence[StoredEvent]) -> None:
     """Add new events, with their occurrences, sources and search entries."""
-    _insert(connection, schema.events, map(_event_row, events))
+    insert_all(connection, schema.events, map(_event_row, events))
     _insert_parts(connection, events)
 
 
@@ -31,7 +31,7 @@ def write_results(
     pairs = [(result.before, result.after) for result in results]
     write_events(connection, [after.shown for before, after in pairs if after and not before])
     _rewrite(connection, [after for before, after in pairs if before and after and not _same(before, after)])
-    _insert(
+    insert_all(
         connection,
         schema.clues,
         (row for before, after in pairs if after for row in _new_clues(before, after)),
@@ -42,7 +42,9 @@ def write_results(
     for batch in batches(before.shown.id for before, after in pairs if before and not after):
         connection.execute(delete(schema.events).where(schema.events.c.id.in_(batch)))
     shared = {"changed_at": now, "cause": cause, "run_id": run_id}
-    _insert(connection, schema.changes, (_change_row(result) | shared for result in results if result.change))
+    insert_all(
+        connection, schema.changes, (_change_row(result) | shared for result in results if result.change)
+    )
 
 
 def _same(before: Known, after: Known) -> bool:
@@ -72,37 +74,58 @@ def _hand_over_corrections(connection: Connection, old_id: str, new_id: str) -> 
 
 
 def _insert_parts(connection: Connection, events: Sequence[StoredEvent]) -> None:
-    names = [name for name in schema.occurrences.columns.keys() if name != "event_id"]  # noqa: SIM118
-    days = (
-        {"event_id": event.id} | {name: getattr(each, name) for name in names}
-        for event in events
-        for each in event.occurrences
-    )
+    days = (_occurrence_row(event, each) for event in events for each in event.occurrences)
     sources = (
         {"event_id": event.id, "position": position, "url": url}
         for event in events
         for position, url in enumerate(event.sources)
     )
     for table, rows in zip(_PARTS, (days, sources, map(_search_row, events)), strict=True):
-        _insert(connection, table, rows)
-
-
-def _insert(connection: Connection, table: Table, rows: Iterable[dict[str, Any]]) -> None:
-    if listed := list(rows):
-        connection.execute(insert(table), listed)
+        insert_all(connection, table, rows)
 
 
 def _event_row(event: StoredEvent) -> dict[str, Any]:
-    own = ("id", "city", "name", "venue", "status", "doubtful", "rejected", "confidence", "url", "date_text")
-    details = ("category", "address", "audience", "fee", "capacity", "deadline", "organiser")
+    details = event.details
     return {
-        **{name: getattr(event, name) for name in (*own, "sequence", "first_seen", "updated_at")},
-        **{name: getattr(event.details, name) for name in details},
-        "is_full": event.details.full,
+        "id": event.id,
+        "city": event.city,
+        "name": event.name,
+        "venue": event.venue,
+        "status": event.status,
         "first_day": min((each.start_date for each in event.occurrences), default=None),
         "last_day": max((each.last_date for each in event.occurrences), default=None),
-        "reasons": plain(event.reasons),
+        "doubtful": event.doubtful,
+        "rejected": event.rejected,
+        "confidence": event.confidence,
+        "category": details.category,
+        "url": event.url,
+        "date_text": event.date_text,
+        "address": details.address,
+        "audience": details.audience,
+        "fee": details.fee,
+        "capacity": details.capacity,
+        "deadline": details.deadline,
+        "is_full": details.full,
+        "organiser": details.organiser,
+        "sequence": event.sequence,
+        "first_seen": event.first_seen,
+        "updated_at": event.updated_at,
+        "reasons": event.reasons,
         "evidence": plain(event.evidence),
+    }
+
+
+def _occurrence_row(event: StoredEvent, day: StoredOccurrence) -> dict[str, Any]:
+    return {
+        "id": day.id,
+        "event_id": event.id,
+        "start_date": day.start_date,
+        "end_date": day.end_date,
+        "start_time": day.start_time,
+        "end_time": day.end_time,
+        "kind": day.kind,
+        "status": day.status,
+        "year_source": day.year_source,
     }
 
 

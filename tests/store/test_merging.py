@@ -216,3 +216,23 @@ def test_a_calendar_does_not_bring_back_a_day_that_the_page_dropped(town):
         assert days_of(town.only()) == days[:2]
     town.crawl({"/a": event("講座", *days)})
     assert days_of(town.only()) == days
+
+
+@pytest.mark.parametrize("venues", [2, 60])
+def test_periods_of_one_name_merge_where_they_overlap_at_one_venue(town, venues):
+    periods = ["01-01~01-20", "01-02~01-03", "01-15~02-10", "02-10", "02-11~02-20"]
+    halls = [f"第{number}公民館" for number in range(venues)]
+    town.crawl(
+        {
+            f"/{place}": [event("写真展", period, venue=hall) for hall in halls]
+            for place, period in enumerate(periods)
+        }
+    )
+    assert sorted(len(each.sources) for each in town.events()) == [1] * venues + [4] * venues
+
+
+def test_a_period_with_no_venue_joins_a_day_inside_it_only_if_there_is_just_one(town):
+    town.crawl({"/a": event("写真展", "01-01~01-31"), "/b": event("写真展", "01-16", venue="中央公民館")})
+    assert len(town.only().sources) == 2
+    town.crawl({"/c": event("写真展", "01-16", venue="北公民館")})
+    assert len(town.events()) == 3

@@ -9,7 +9,7 @@ import pytest
 from municipal.clock import Clock
 from municipal.records.crawls import CityPlan, Fetch, Outcome
 from municipal.records.events import Page
-from municipal.store import CityBusy, Database, Store, StoreError, leases, reports
+from municipal.store import CityBusy, Database, Store, StoreError, leases, reports, runs
 from municipal.store.loading import load_page
 from tests.support.crawls import PROJECT
 from tests.support.stores import CITY, FAILS, GONE, HOST, Crawler, Moved, calendar, day, entry, event
@@ -151,3 +151,12 @@ def test_plans(town):
     town.fetch({}).finish(Outcome.HEALTHY, due_at=due)
     assert town.store.plan(CITY) == CityPlan(CITY, True, due, {"start_url": HOST})
     assert [plan.followed for plan in town.store.plans().values()] == [True, False]
+
+
+def test_observations_that_are_read_back_count_as_those_kept_in_memory(town, monkeypatch):
+    monkeypatch.setattr(runs, "_MOST_AT_HAND", 3)
+    site = {f"/{page}": [event(f"講座{page}", "01-09"), event(f"教室{page}", "01-10")] for page in range(3)}
+    town.crawl(site)
+    assert {(each.name, each.url) for each in town.events()} == {
+        (each.name, HOST + path) for path, events in site.items() for each in events
+    }

@@ -5,6 +5,8 @@ cannot find. So the index holds every character and every pair of neighbours. It
 few candidates, and a literal comparison with `text` settles each.
 """
 
+from operator import add
+
 from municipal.folding import search_key
 
 # SQLite's tokenizer splits at ASCII punctuation. Folded text has no full-width forms, so they can stand in.
@@ -14,8 +16,9 @@ _UNSPLITTABLE = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
 def search_row(name: str, venue: str | None, *details: str | None) -> dict[str, str]:
     """The `text`, `venue` and `grams` columns of an event's row in `event_search`."""
     text = search_key(" ".join(filter(None, (name, venue, *details))))
-    words = text.translate(_UNSPLITTABLE).split()
-    grams = {gram for word in words for gram in (*word, *_pairs(word))}
+    grams: set[str] = set()
+    for word in text.translate(_UNSPLITTABLE).split():
+        grams.update(word, _pairs(word))
     return {"text": text, "venue": search_key(venue or ""), "grams": " ".join(sorted(grams))}
 
 
@@ -26,4 +29,4 @@ def required_grams(words: list[str]) -> list[str]:
 
 
 def _pairs(word: str) -> list[str]:
-    return [word[start : start + 2] for start in range(len(word) - 1)]
+    return list(map(add, word, word[1:]))
