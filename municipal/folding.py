@@ -13,6 +13,10 @@ _REPLACEMENTS = {
     **dict.fromkeys("\x00\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f", ""),
     "･": "・",
     "•": "・",
+    # NFKC does the same to these, but it is slow, and most text needs nothing else.
+    **{chr(code): chr(code - ord("！") + ord("!")) for code in range(ord("！"), ord("～") + 1)},
+    **dict.fromkeys("\u3000\xa0", " "),
+    "…": "...",
 }
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
@@ -23,11 +27,18 @@ def fold(text: str) -> str:
     """NFKC that keeps ① and has one wave dash (~) and one hyphen (-). Folding twice changes nothing."""
     if text.isascii():
         return text.replace("\x00", "")
-    text = _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text)
+    text = _replace(text)
     if unicodedata.is_normalized("NFKC", text):
         return text
-    text = _ORDINARY_RUN.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-    return _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text)
+    return _replace(_ORDINARY_RUN.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
+
+
+def _replace(text: str) -> str:
+    found = _REPLACED.search(text)
+    while found:
+        text = text.replace(found[0], _REPLACEMENTS[found[0]])
+        found = _REPLACED.search(text, found.start())
+    return text
 
 
 def search_key(text: str) -> str:

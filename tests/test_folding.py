@@ -1,3 +1,5 @@
+import unicodedata
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,6 +9,11 @@ from municipal.folding import fold, identity_key, search_key
 def test_width_and_dashes_have_one_form():
     assert {fold(text) for text in ("１０時〜１２時", "10時～12時", "10時~12時")} == {"10時~12時"}
     assert fold("ｾﾝﾀｰ ﾎﾞｰﾙ㈯") == "センター ボール(土)"
+
+
+@given(st.text("ａＺ０（）＼＾～！　\xa0…ｶﾞがe\u0301㈱日"))
+def test_it_is_nfkc_for_ordinary_text(text):
+    assert fold(text) == unicodedata.normalize("NFKC", text)
 
 
 def test_enclosed_numbers_stay_apart_from_digits():

@@ -3,9 +3,12 @@ import quopri
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from municipal.errors import PageRefused
 from municipal.reading import limits
+from municipal.reading.text.links import resolve_link
 from municipal.reading.text.source import Source
 
 URL = "https://www.town.example.jp/event/list.html"
@@ -39,6 +42,11 @@ def test_no_text_is_lost_from_the_body(html):
 @pytest.mark.parametrize("html", ["", " \n", "<!-- -->", "<!DOCTYPE html>", "</html>", "\0"])
 def test_an_empty_page_has_an_empty_body(html):
     assert body_text(html) == ""
+
+
+def test_a_comment_does_not_divide_a_word():
+    paragraph = Source("<p>公民<!-- 注 -->館</p>".encode(), URL).root.find("body/p")
+    assert (paragraph.text, len(paragraph)) == ("公民館", 0)
 
 
 def test_a_page_saved_as_one_file():
@@ -91,6 +99,15 @@ def test_a_page_that_mentions_the_pdf_signature_is_no_pdf():
 )
 def test_links_of_a_shift_jis_page(href, url):
     assert Source("<p>おまつりのおしらせです</p>".encode("cp932"), URL).resolve(href) == url
+
+
+ADDRESS_PARTS = st.lists(st.sampled_from(["/", "../", "./", ".", "a", "b.html", "?", "#", "x=1", "%20", ";"]))
+
+
+@given(ADDRESS_PARTS, st.sampled_from(["", "http://lib.example.jp/"]), ADDRESS_PARTS)
+def test_the_quick_way_for_plain_links_changes_no_address(path, site, parts):
+    base, href = "https://town.example/x/y/" + "".join(path), site + "".join(parts)
+    assert resolve_link(base, href) == resolve_link(base, f" {href}")  # with a space it is not plain
 
 
 @pytest.mark.parametrize(("base", "folder"), [("/news/", "news"), ("javascript:x", "event")])

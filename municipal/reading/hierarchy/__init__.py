@@ -6,7 +6,7 @@ from pathlib import Path
 from municipal.errors import MunicipalError
 from municipal.reading.hierarchy.grids import with_grids
 from municipal.reading.hierarchy.linear import load_model
-from municipal.reading.hierarchy.methods import LINKERS
+from municipal.reading.hierarchy.methods import LINKERS, WITH_PAPER_FEATURES
 from municipal.reading.hierarchy.traits import describe, flowing
 from municipal.reading.text.lexicons import Lexicons, resolve_lexicons
 from municipal.records import Document
@@ -28,7 +28,7 @@ def build(
         raise MunicipalError(f"there is no hierarchy method {method!r}; choose from {', '.join(METHODS)}")
     folder = Path(models).expanduser().absolute() if models else MODELS
     flow = flowing(document)
-    lines = describe(document, flow, resolve_lexicons(lexicons))
+    lines = describe(document, flow, resolve_lexicons(lexicons), with_pos=method in WITH_PAPER_FEATURES)
     tree = with_grids(
         LINKERS[method](lines, partial(load_model, folder)), lines, flow, len(document.segments)
     )

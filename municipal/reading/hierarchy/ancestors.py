@@ -6,7 +6,7 @@ A wrong choice therefore costs one link, where the paper's loop loses every sibl
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from municipal.reading.hierarchy.traits import Traits
+from municipal.reading.hierarchy.traits import LABEL_TAGS, Traits
 
 _DEEPEST_TREE = 12
 ROOT = -1
@@ -31,16 +31,21 @@ def link_to_ancestors(lines: Sequence[Traits], choose: Chooser) -> list[int | No
     parents: list[int | None] = []
     stack = [Open(ROOT, 0)]
     for index, line in enumerate(lines):
-        for node in stack:
-            if node.shared >= line.shared:
-                node.shared, node.shared_tag = line.shared, line.shared_tag
-        place = min(choose(stack, index), _DEEPEST_TREE)
+        shared = line.shared
+        for node in reversed(stack):
+            if node.shared < shared:
+                break  # those before it share still less
+            node.shared, node.shared_tag = shared, line.shared_tag
+        place = choose(stack, index)
+        if place > _DEEPEST_TREE:
+            place = _DEEPEST_TREE
         parent = stack[place]
         parent.children += 1
         parents.append(parent.index if place else None)
-        stack[place + 1 :] = [
-            Open(index, line.depth, elder=stack[place + 1] if place + 1 < len(stack) else None)
-        ]
+        elder = None
+        while stack[-1] is not parent:
+            elder = stack.pop()
+        stack.append(Open(index, line.depth, "", 0, elder))
     return parents
 
 
@@ -61,9 +66,10 @@ def allowed_places(lines: Sequence[Traits], stack: list[Open], index: int) -> ra
     for place in range(last, 0, -1):
         node = stack[place]
         above = lines[node.index]
-        if above.is_title or _is_value_of(above, line, node):
+        is_label = above.tag in LABEL_TAGS
+        if above.is_title or (is_label and _is_value_of(above, line, node)):
             break
-        if _is_next_label(above, line, node):
+        if is_label and _is_next_label(above, line, node):
             return range(place - 1, place)
         if above.level and not (line.level and line.level <= above.level):
             if not may_leave:
@@ -76,14 +82,14 @@ def allowed_places(lines: Sequence[Traits], stack: list[Open], index: int) -> ra
 
 def _may_end_section(line: Traits) -> bool:
     return bool(
-        line.bold or line.size > 0 or line.gap > 1 or line.tag in ("dt", "label") or line.opening == "closing"
+        line.bold or line.size > 0 or line.gap > 1 or line.tag in LABEL_TAGS or line.opening == "closing"
     )
 
 
 def _is_value_of(label: Traits, line: Traits, node: Open) -> bool:
     if label.tag == "label":
         return label.table == line.table and (line.tag != "label" or line.row_labels > label.row_labels)
-    return label.tag == "dt" and line.tag != "dt" and label.depth - node.shared == 1
+    return line.tag != "dt" and label.depth - node.shared == 1
 
 
 def _is_next_label(label: Traits, line: Traits, node: Open) -> bool:

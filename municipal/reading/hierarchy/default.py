@@ -10,47 +10,69 @@ from municipal.reading.hierarchy.paper import RELATIONS
 from municipal.records import Relation
 
 _REMEMBERED = 20_000
+Adds = tuple[float, float, float]  # under each of USES
 
 
-class _Scores(dict[Facet, list[float]]):
+class Scores(dict[Facet, Adds]):
     """What a facet adds under each use. Lines are much alike, so few facets are ever new."""
 
     def __init__(self, model: LinearModel) -> None:
-        self._model = model
+        weights = model.columns[0]
+        names = {feature.rpartition("/")[0] for feature in weights}
+        self._weights = {name: [weights.get(f"{name}/{use}", 0.0) for use in USES] for name in names}
 
-    def __missing__(self, facet: Facet) -> list[float]:
+    def __missing__(self, facet: Facet) -> Adds:
         if len(self) >= _REMEMBERED:
             self.clear()
-        names = names_of(facet)
-        scores = self[facet] = [self._model.score([f"{name}/{use}" for name in names]) for use in USES]
-        return scores
+        first = sibling = close = 0.0
+        for name in names_of(facet):
+            if adds := self._weights.get(name):
+                first, sibling, close = first + adds[0], sibling + adds[1], close + adds[2]
+        self[facet] = first, sibling, close
+        return first, sibling, close
 
 
-_scores_of = lru_cache(maxsize=4)(_Scores)
+scores_of = lru_cache(maxsize=4)(Scores)
 
 
 def choose_parents(page: Page, model: LinearModel) -> list[int | None]:
+    known = scores_of(model)
+
     def choose(stack: list[Open], index: int) -> int:
+        if index and _goes_on(page, index):
+            return len(stack) - 2
         places = allowed_places(page.lines, stack, index)
         if len(places) == 1:
             return places[0]
-        scores = score_places(page, stack, index, places[0], model)[: len(places)]
+        scores = score_places(page, stack, index, places[0], known)[: len(places)]
         return places[scores.index(max(scores))]
 
     return link_to_ancestors(page.lines, choose)
 
 
-def score_places(page: Page, stack: list[Open], index: int, start: int, model: LinearModel) -> list[float]:
+def _goes_on(page: Page, index: int) -> bool:
+    """Whether a line is just like the one before. The model makes such lines siblings, so it is not asked."""
+    kind, rank = page.kinds[index - 1], page.kinds[index].rank
+    if kind.peer != "next" or kind.rank != rank or rank in ("heading", "label"):
+        return False
+    before, line = page.lines[index - 1], page.lines[index]
+    if line.gap or (before.same_block and not line.same_block) or before.tag == "subtitle":
+        return False
+    return before.path == line.path and before.indent == line.indent
+
+
+def score_places(page: Page, stack: list[Open], index: int, start: int, known: Scores) -> list[float]:
     """The score of `choice_features` for each place from `start` on, making each comparison once."""
-    known = _scores_of(model)
-    own = known[page.own_facet(index)]
+    own = page.own_facets(index)
     scores: list[float] = []
     closed = 0.0
-    for place in range(len(stack) - 1, start, -1):
-        first, sibling, close = own
-        for facet in page.pair_facets(stack[place], index):
-            adds = known[facet]
-            first, sibling, close = first + adds[0], sibling + adds[1], close + adds[2]
+    for node in stack[:start:-1]:
+        first = sibling = close = 0.0
+        for facet in own + page.pair_facets(node, index):
+            as_first, as_sibling, as_close = known[facet]
+            first += as_first
+            sibling += as_sibling
+            close += as_close
         if scores:
             closed += close
         else:
@@ -60,10 +82,12 @@ def score_places(page: Page, stack: list[Open], index: int, start: int, model: L
 
 
 def name_links(page: Page, parents: Sequence[int | None], model: LinearModel) -> list[Relation | None]:
-    return [
-        None if parent is None else _relation(model, page.relation_facet(parent, index))
-        for index, parent in enumerate(parents)
-    ]
+    def name(parent: int, index: int) -> Relation:
+        if page.kinds[parent].rank == "heading":
+            return Relation.HEADING
+        return _relation(model, page.relation_facet(parent, index))
+
+    return [None if parent is None else name(parent, index) for index, parent in enumerate(parents)]
 
 
 @lru_cache(maxsize=_REMEMBERED)

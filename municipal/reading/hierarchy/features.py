@@ -10,12 +10,12 @@ from typing import Any
 
 from municipal.reading.hierarchy.ancestors import Open
 from municipal.reading.hierarchy.kinds import kinds_of
+from municipal.reading.hierarchy.roles import HEADING_RANKS
 from municipal.reading.hierarchy.traits import Traits
 
 GROUPS = ("role", "markup", "looks", "indent", "marks", "wording", "repeats", "next")
 USES = ("first", "sibling", "close")
 Facet = tuple[Any, ...]
-_HEADING_RANKS = ("heading", "label", "caption", "subhead")
 
 
 class Page:
@@ -25,20 +25,12 @@ class Page:
         self.lines = lines
         self.kinds = kinds_of(lines)
 
-    def own_facet(self, index: int) -> Facet:
+    def own_facets(self, index: int) -> tuple[Facet, Facet]:
         """Of the line that is being placed, whatever it is compared with."""
         line, kind = self.lines[index], self.kinds[index]
         return (
-            _own,
-            kind.rank,
-            kind.start,
-            kind.peer,
-            kind.ahead,
-            line.length,
-            line.label,
-            line.mark,
-            line.number == 1,
-            line.opening,
+            (_own_place, kind.rank, kind.start, kind.peer, kind.ahead),
+            (_own_wording, line.length, line.label, line.opening, "first" if line.number == 1 else line.mark),
         )
 
     def pair_facets(self, node: Open, index: int) -> tuple[Facet, ...]:
@@ -49,22 +41,14 @@ class Page:
         leaves = node.shared < lines[node.index + 1].shared  # the box that holds it with its first follower
         elder = node.elder and (kinds[node.elder.index].likeness == a.likeness, node.elder.children > 0)
         weight = _order(line.bold + line.size, above.bold + above.size)
+        indent, bold = _order(line.indent, above.indent), above.bold + above.starts_bold
         same_style = above.path == line.path and above.style == line.style
         return (
             (_markup, rank, a.start, b.start, above.tag, line.tag, boxes, leaves, same_style),
-            (
-                _looks,
-                rank,
-                weight,
-                above.bold + above.starts_bold,
-                above.size,
-                above.coloured,
-                _order(line.indent, above.indent),
-                _marks(above, line),
-            ),
+            (_looks, rank, weight, bold, above.size, above.coloured, indent, _marks(above, line)),
             (_repeats, rank, b.rank, alike, a.peer, elder),
-            (_roles, a.role, b.role, rank, bool(above.label), bool(line.label)),
-            (_wording, rank, b.rank, above.length, above.ending, above.forward, line.holds),
+            (_roles, a.role, b.role, rank, above.label != "", line.label != "", line.holds),
+            (_wording, b.rank, above.length, above.ending, above.forward),
         )
 
     def relation_facet(self, parent: int, index: int) -> Facet:
@@ -97,30 +81,25 @@ def choice_features(page: Page, stack: list[Open], index: int, place: int) -> li
         f"{name}/{use}"
         for use, at in uses
         if at
-        for facet in (page.own_facet(index), *page.pair_facets(stack[at], index))
+        for facet in (*page.own_facets(index), *page.pair_facets(stack[at], index))
         for name in names_of(facet)
     ]
 
 
-def _own(
-    rank: str,
-    start: str,
-    peer: str,
-    ahead: str,
-    length: int,
-    label: str,
-    mark: str,
-    opens_list: bool,
-    opening: str,
-) -> list[str]:
+def _own_place(rank: str, start: str, peer: str, ahead: str) -> list[str]:
     return [
         f"markup.own-start:{rank},{start}",
         f"repeats.own-peer:{rank},{peer}",
         f"next.rank:{rank},{ahead}",
+    ]
+
+
+def _own_wording(length: int, label: str, opening: str, mark: str) -> list[str]:
+    return [
         f"wording.own-length:{length}",
         f"wording.own-label:{label}",
         f"wording.own-opening:{opening}",
-        f"marks.own:{'first' if opens_list else mark}",
+        f"marks.own:{mark}",
     ]
 
 
@@ -143,7 +122,7 @@ def _looks(
 ) -> list[str]:
     return [
         f"looks.weight:{weight}",
-        f"looks.heading-weight:{rank in _HEADING_RANKS},{weight}",
+        f"looks.heading-weight:{rank in HEADING_RANKS},{weight}",
         f"looks.above:{bold},{size},{coloured}",
         f"indent.change:{indent}",
         f"indent.rank:{rank},{indent}",
@@ -164,25 +143,25 @@ def _repeats(rank: str, own_rank: str, alike: bool, peer: str, elder: tuple[bool
     ]
 
 
-def _roles(role: str, own_role: str, rank: str, is_label: bool, own_is_label: bool) -> list[str]:
+def _roles(role: str, own_role: str, rank: str, is_label: bool, own_is_label: bool, holds: str) -> list[str]:
     """No pairs of two roles: they learn the habits of single sites, and cost accuracy on others."""
-    heads = rank in _HEADING_RANKS
+    heads = rank in HEADING_RANKS
     return [
         "role.bias",
         f"role.above:{role}",
         f"role.above-rank:{rank}",
         f"role.under-heading:{heads},{own_role}",
         f"wording.labels:{heads},{is_label},{own_is_label}",
+        f"wording.holds:{rank},{holds}",
     ]
 
 
-def _wording(rank: str, own_rank: str, length: int, ending: str, forward: str, holds: str) -> list[str]:
+def _wording(own_rank: str, length: int, ending: str, forward: str) -> list[str]:
     return [
         f"wording.length:{length}",
         f"wording.ending:{ending}",
         f"wording.ending-rank:{ending},{own_rank}",
         f"wording.forward:{forward},{own_rank}",
-        f"wording.holds:{rank},{holds}",
     ]
 
 

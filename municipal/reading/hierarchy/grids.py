@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from municipal.reading.hierarchy.cascade import Tree
-from municipal.reading.hierarchy.roles import role_of
+from municipal.reading.hierarchy.roles import HEADING_RANKS, role_of
 from municipal.reading.hierarchy.traits import Traits
 from municipal.records import Relation
-
-_NAMING_RANKS = ("heading", "label", "caption", "subhead")
 
 
 def with_grids(tree: Tree, lines: Sequence[Traits], flow: Sequence[int], count: int) -> Tree:
@@ -27,7 +25,7 @@ def _heading_of_grid(tree: Tree, lines: Sequence[Traits], above: int) -> int | N
     # The cells may not rise above the parent of what follows them, or links would cross.
     ceiling = tree[above + 1][0] if above + 1 < len(tree) else None
     index: int | None = above
-    while index is not None and index != ceiling and role_of(lines[index])[1] not in _NAMING_RANKS:
+    while index is not None and index != ceiling and role_of(lines[index])[1] not in HEADING_RANKS:
         index, relation = tree[index]
         if relation is Relation.HEADING:
             break

@@ -1,16 +1,16 @@
 """Each segment in brief, with how it fits the pattern of the lines around it."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from municipal.reading.hierarchy.roles import role_of
-from municipal.reading.hierarchy.traits import Traits
+from municipal.reading.hierarchy.traits import AFTER_GRID, LABEL_TAGS, Traits
 
 _NOT_LIST_MARKS = ("", "quote", "quote-first", "aside-first")
-_SECTION_TAGS = ("dt", "label")
 
 
-class Kind(NamedTuple):
+@dataclass(slots=True)
+class Kind:
     role: str
     rank: str
     likeness: Hashable  # equal for lines that look parallel
@@ -34,11 +34,11 @@ def kinds_of(lines: Sequence[Traits]) -> list[Kind]:
             peer = "next"
         else:
             peer = "pattern" if place and kinds[place - 1].likeness == kinds[-1].likeness else "later"
-        if following is None or following.level or following.tag in _SECTION_TAGS:
+        if following is None or following.level or following.tag in LABEL_TAGS:
             ahead = "end"
         else:
-            ahead = "grid" if following.gap == 3 else "alike" if peer == "next" else kinds[-1].rank
-        if line.level or line.tag in _SECTION_TAGS:
+            ahead = "grid" if following.gap == AFTER_GRID else "alike" if peer == "next" else kinds[-1].rank
+        if line.level or line.tag in LABEL_TAGS:
             below = {}
         below[likeness] = len(kinds)
         start = f"gap{line.gap}" if line.gap else "br" if line.same_block else "block"

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from dataclasses import dataclass
+from string import digits
 
 _KANA = "アイウエオカキクケコサシスセソ"
 _KANJI = "一二三四五六七八九十"
@@ -13,7 +14,6 @@ _BULLETS = {
     "note": "※*",
     "arrow": "→⇒↓➡>",
 }
-_BULLET_FAMILIES = {bullet: family for family, bullets in _BULLETS.items() for bullet in bullets}
 _BRACKETS = {
     "【": "】",
     "[": "]",
@@ -26,30 +26,40 @@ _BRACKETS = {
     "「": "」",
     "~": "~",
 }
-_COUNTER = rf"\d\d?|[a-hA-H{_KANA}{_KANJI}]"
+_LETTERS = f"abcdefghABCDEFGH{_KANA}{_KANJI}"
+_CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳❶❷❸❹❺❻❼❽❾❿➀➁➂➃➄➅➆➇➈➉➊➋➌➍➎➏➐➑➒➓"
+_ORDINALS = ("第", "その", "STEP ", "STEP", "ステップ")
+_COUNTER = rf"[0-9][0-9]?|[{_LETTERS}]"
 _NUMBERING = re.compile(
     rf"\((?P<enclosed>{_COUNTER})\)"  # (1) (ア)
     rf"|(?P<dotted>{_COUNTER})(?:[.)](?!\d)| (?![\d月日時]))"  # 1. ア) 2 対象者
-    r"|(?:第|その|STEP ?|ステップ)(?P<ordinal>\d\d?)"  # 第1回
-    r"|(?P<circled>[①-⑳❶-❿➀-➓])"
+    rf"|(?:{'|'.join(_ORDINALS)})(?P<ordinal>\d\d?)"  # 第1回
+    rf"|(?P<circled>[{_CIRCLED}])"
 )
 _QUESTION_OR_ANSWER = re.compile(r"Q[\d.: ]|A[\d.:]")
 
 
-class Mark(NamedTuple):
+@dataclass(slots=True)
+class Mark:
     family: str = ""
     form: str = ""  # equal for marks of one list
     number: int = 0
 
 
-NO_MARK = Mark()
+_NO_MARK = Mark()
+_BULLET_MARKS = {bullet: Mark(family, bullet) for family, bullets in _BULLETS.items() for bullet in bullets}
+_STARTS = frozenset(
+    {*_BULLET_MARKS, *_BRACKETS, *digits, *_LETTERS, *_CIRCLED, "Q", *(word[0] for word in _ORDINALS)}
+)
 
 
 def leading_mark(folded: str) -> Mark:
     first = folded[0]
-    if family := _BULLET_FAMILIES.get(first):
-        return Mark(family, first)
-    if _QUESTION_OR_ANSWER.match(folded):
+    if first not in _STARTS:
+        return _NO_MARK
+    if bullet := _BULLET_MARKS.get(first):
+        return bullet
+    if first in "QA" and _QUESTION_OR_ANSWER.match(folded):
         return Mark("round" if first == "Q" else "answer", first)
     if found := _NUMBERING.match(folded):
         style = found.lastgroup or ""
@@ -59,7 +69,7 @@ def leading_mark(folded: str) -> Mark:
         is_whole = folded.find(closer, 1) == len(folded) - 1
         family = {"(": "aside", "「": "quote"}.get(first, "bracket")
         return Mark(family, first + closer) if is_whole else Mark(f"{family}-first", first)
-    return NO_MARK
+    return _NO_MARK
 
 
 def _count(counter: str) -> tuple[str, int]:

@@ -54,3 +54,4 @@ LINKERS: dict[str, Callable[[Sequence[Traits], Models], Tree]] = {
     "indent": lambda lines, _: paper.link_by_indent(lines),
     "samepath": lambda lines, _: paper.link_by_path(lines),
 }
+WITH_PAPER_FEATURES = ("three-way", "two-stage", "paper-features")

@@ -2,8 +2,8 @@
 
 from municipal.reading.hierarchy.traits import Traits
 
+HEADING_RANKS = frozenset({"heading", "label", "caption", "subhead"})
 _TERM_TAGS = ("label", "dt", "summary", "legend")
-_SENTENCE_ENDS = ("助動詞", "動詞")
 _ITEM_MARKS = ("dot", "number", "round", "square")
 
 
@@ -22,7 +22,7 @@ def role_of(line: Traits) -> tuple[str, str]:
         return line.mark, "note"
     if line.is_field:
         return ("reach" if line.holds == "reach" else "field"), "field"
-    is_sentence = line.ending in ("stop", "comma", "cry") or line.pos in _SENTENCE_ENDS
+    is_sentence = line.ending in ("stop", "comma", "cry") or line.ends_in_verb
     if is_sentence and (line.ending == "stop" or not _stands_out(line)):
         if line.mark in _ITEM_MARKS or line.tag == "li":
             return "item-sentence", "item"

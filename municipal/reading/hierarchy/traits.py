@@ -1,6 +1,7 @@
 """What the classifiers may know of a segment. Traits hold no text, so they can be published."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from municipal.reading.text.lexicons import Lexicons, any_of
 from municipal.reading.text.tokens import last_token
 from municipal.records import Document, Segment
 
+AFTER_GRID = 3  # a gap
+LABEL_TAGS = ("dt", "label")
 _OPENINGS = ("but", "also", "more", "note", "closing")
 _HOLDINGS = ("reach", "file", "web", "map")
 _ENDINGS = {
@@ -20,11 +23,12 @@ _ENDINGS = {
     ":": "colon",
 }
 _NAMED_TAGS = frozenset({"li", "dt", "dd", "caption", "figcaption", "summary", "legend"})
-_LENGTH_STEPS = (*[0] * 7, *[1] * 8, *[2] * 12, *[3] * 24, 4)
+_LENGTH_STEPS = (7, 15, 27, 51)  # in characters
 # 日時:1月9日, 受付・・・9時 and 【会場】中央公民館, but not 10:00 or https://
 _FIELD = re.compile(
     r"(?:[^:。、]{1,14}?(?:(?<!\d)(?<!ttp)(?<!tps):|・・・|\.\.\.)|[【《][^】》]{1,8}[】》])(?=.)"
 )
+VERBS = ("動詞", "助動詞")
 _BEFORE_LABELS = "■□◆◇●○〇◎▼▽★☆・ "
 _HEAD = 20
 _TAIL = 60
@@ -60,12 +64,13 @@ class Traits:
     number: int
     length: int  # in five steps
     ending: str
-    pos: str  # of the last word
+    ends_in_verb: bool  # asked only of running text: no heading, field or link
     label: str  # what kind of label the line is, or starts with
     is_field: bool  # a label and its value
     forward: str
     opening: str
     holds: str
+    pos: str = ""  # of the last word: only the paper's features use it, and it is slow to find
 
 
 class _Cues:
@@ -75,6 +80,10 @@ class _Cues:
         self.kinds = {word: kind for kind in (*_OPENINGS, *_HOLDINGS) for word in cues[kind]}
         self.opening = re.compile(any_of(word for kind in _OPENINGS for word in cues[kind]))
         self.holding = re.compile(any_of(word for kind in _HOLDINGS for word in cues[kind]))
+        self.opening_starts = frozenset(word[0] for kind in _OPENINGS for word in cues[kind])
+        self.any_inner = re.compile(
+            any_of(word for kind in ("forward", "announces", *_HOLDINGS) for word in cues[kind])
+        )
         self.words = lexicons.derive(Vocabulary)
 
 
@@ -83,36 +92,48 @@ def flowing(document: Document) -> list[int]:
     return [i for i, segment in enumerate(document.segments) if not (segment.cell and segment.cell.in_grid)]
 
 
-def describe(document: Document, indexes: Sequence[int], lexicons: Lexicons) -> list[Traits]:
+def describe(
+    document: Document, indexes: Sequence[int], lexicons: Lexicons, *, with_pos: bool
+) -> list[Traits]:
     cues = lexicons.derive(_Cues)
     numbers: dict[object, int] = {}
-    described, previous = [], None
-    for position, index in enumerate(indexes):
+    described, previous, last_index = [], None, 0
+    for index in indexes:
         segment = document.segments[index]
         traits = _describe(segment, previous, numbers, cues)
         traits.is_title = index == document.title_index
-        if position and index > indexes[position - 1] + 1:
-            traits.gap = 3
+        if previous and index > last_index + 1:
+            traits.gap = AFTER_GRID
+        if with_pos:
+            traits.pos = _last_pos(segment.folded or segment.text)
         described.append(traits)
-        previous = segment
+        previous, last_index = segment, index
     return described
 
 
 def _describe(segment: Segment, previous: Segment | None, numbers: dict[object, int], cues: _Cues) -> Traits:
     text, layout, cell = segment.folded or segment.text or " ", segment.layout, segment.cell
-    shared = shared_boxes(previous.layout.boxes, layout.boxes) if previous else 0
-    mark = leading_mark(text)
-    opening = cues.kinds[found[0]] if (found := cues.opening.match(text)) else ""
-    if opening == "note" and mark.form == "()" and len(text) < 7:  # (注意) alone is a heading
-        opening, mark = "", Mark("bracket", mark.form)
-    ending = _ENDINGS.get(text[-1]) or (_ENDINGS.get(text[-2:-1], "paren") if text[-1] == ")" else "")
+    shared, same_block, is_subtitle = 0, False, False
+    if previous:
+        before = previous.layout
+        shared, same_block = shared_boxes(before.boxes, layout.boxes), before.block == layout.block
+        is_subtitle = same_block and layout.heading_level > 0 and before.heading_level > 0
+    mark, opening = leading_mark(text), ""
+    if text[0] in cues.opening_starts and (found := cues.opening.match(text)):
+        opening = cues.kinds[found[0]]
+        if opening == "note" and mark.form == "()" and len(text) < 7:  # (注意) alone is a heading
+            opening, mark = "", Mark("bracket", mark.form)
+        elif opening == "note":
+            mark = Mark("note", "word", mark.number)
+    last, level = text[-1], 0 if is_subtitle else layout.heading_level
+    ending = _ENDINGS.get(text[-2:-1], "paren") if last == ")" else _ENDINGS.get(last, "")
     label, is_field = _label(text, ending, cues.words)
-    tail = text[-_TAIL:]
-    same_block = previous is not None and previous.layout.block == layout.block
-    is_subtitle = bool(same_block and layout.heading_level and previous and previous.layout.heading_level)
+    forward, holds = _inner_cues(text, cues) if cues.any_inner.search(text) else ("", "")
+    may_end_in_verb = "ぁ" <= last <= "ん" and not (level or is_field or layout.is_link)
+    # By position, as keywords are several times slower.
     return Traits(
         "subtitle" if is_subtitle else _tag(segment, previous),
-        0 if is_subtitle else layout.heading_level,
+        level,
         False,
         numbers.setdefault(layout.path, len(numbers)),
         numbers.setdefault(layout.style, len(numbers)),
@@ -127,51 +148,57 @@ def _describe(segment: Segment, previous: Segment | None, numbers: dict[object, 
         layout.starts_bold,
         layout.size,
         layout.coloured,
-        bool(layout.style) and "heading" in cues.words.named(layout.style)[1],
+        layout.style != "" and "heading" in cues.words.named(layout.style)[1],
         layout.indent,
         layout.align,
-        2 if layout.is_link else int(bool(segment.links)),
-        "note" if opening == "note" else mark.family,
-        "word" if opening == "note" else mark.form,
+        2 if layout.is_link else 1 if segment.links else 0,
+        mark.family,
+        mark.form,
         mark.number,
-        _LENGTH_STEPS[min(len(text), len(_LENGTH_STEPS) - 1)],
+        bisect(_LENGTH_STEPS, len(text)),
         ending,
-        token.pos if text[-1].isalnum() and (token := last_token(text)) else "記号",
+        may_end_in_verb and _last_pos(text) in VERBS,
         label,
         is_field,
-        "paper" if cues.forward.search(text) else "other" if cues.announces.search(tail) else "",
+        forward,
         opening,
-        _holds(text, tail, cues),
+        "date" if DATE_OR_TIME.search(text, 0, 12) else holds,
     )
 
 
+def _last_pos(text: str) -> str:
+    return token.pos if text[-1:].isalnum() and (token := last_token(text)) else "記号"
+
+
 def _tag(segment: Segment, previous: Segment | None) -> str:
-    if segment.cell and segment.cell.is_header and not (previous and previous.cell == segment.cell):
+    cell = segment.cell
+    if cell and cell.is_header and not (previous and previous.cell == cell):
         return "label"
     for tag in segment.layout.path[:-4:-1]:
         if tag in _NAMED_TAGS:
             return tag
-    return "value" if segment.cell else "p"
+    return "value" if cell else "p"
 
 
 def _label(text: str, ending: str, words: Vocabulary) -> tuple[str, bool]:
     """The kind of label that a line is or starts with, and whether a value follows in the line."""
-    if found := _FIELD.match(text):
+    may_be_field = ":" in text or text[0] in "【《" or "・・・" in text or "..." in text
+    if may_be_field and (found := _FIELD.match(text)):
         return words.label_kind(found[0]), True
     if ending != "stop" and (kind := words.label_kind(text)) and not DATE_OR_TIME.search(text):
         return kind, False
     start = text[:_HEAD].lstrip(_BEFORE_LABELS)
-    if (found := words.label_start.match(start.replace(" ", ""))) and len(found[0]) < len(found.string):
-        after = (
-            start.partition(" ")[0] == found[0]
-            or start[1] == " "
-            or found.string[found.end()] in "は/0123456789"
-        )
-        return (words.label_kinds[found[0]], True) if after else ("", False)
+    unspaced = start.replace(" ", "")
+    if (label := words.leading_label(unspaced)) and label != unspaced:
+        # 日時 1月9日, 日 時 1月9日 or 会場は公民館, but not 会場案内
+        is_set_off = start.partition(" ")[0] == label or start[1] == " "
+        if is_set_off or unspaced[len(label)] in "は/0123456789":
+            return words.label_kinds[label], True
     return "", False
 
 
-def _holds(text: str, tail: str, cues: _Cues) -> str:
-    if DATE_OR_TIME.search(text, 0, 12):
-        return "date"
-    return cues.kinds[found[0]] if (found := cues.holding.search(tail)) else ""
+def _inner_cues(text: str, cues: _Cues) -> tuple[str, str]:
+    """How the line refers forward, and what it holds."""
+    tail = text[-_TAIL:]
+    forward = "paper" if cues.forward.search(text) else "other" if cues.announces.search(tail) else ""
+    return forward, cues.kinds[found[0]] if (found := cues.holding.search(tail)) else ""

@@ -1,8 +1,10 @@
 """Which lines are the main content. Where in doubt a line stays: a menu line costs less than a lost date."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import attrgetter
 
 from municipal.reading.segments.lines import Line, Zone, shared_boxes
 from municipal.reading.segments.vocabulary import MONTH_AND_DAY, Vocabulary
@@ -28,7 +30,7 @@ def select(lines: list[Line], title: Line | None, words: Vocabulary) -> Content:
         _mark_outskirts(body, title, words)
     else:
         _mark_edge_menus([line for line in body if line.zone is None])
-    parts = [(zone, list(part)) for zone, part in groupby(body, lambda line: line.zone)]
+    parts = [(zone, list(part)) for zone, part in groupby(body, attrgetter("zone"))]
     free = to_come = sum(_prose(part) for zone, part in parts if zone is None)
     content = Content([*_above_title(lines[:start], title, free, words), title] if title else [])
     contacts = sum(zone is not None and zone.kind == "contact" for zone, _ in parts)
@@ -39,10 +41,9 @@ def select(lines: list[Line], title: Line | None, words: Vocabulary) -> Content:
         elif zone.kind == "contact":
             # Each notice of a list may end in a contact box of its own; only the page's last is its footer.
             contacts -= 1
-            in_body = to_come > (0 if contacts else 2 * _SOME_PROSE) or _prose(part) > max(
-                free, _LONGEST_CONTACT
-            )
-            (content.lines if in_body or _has_facts(part, words) else content.contact).extend(part)
+            is_amid = to_come > (0 if contacts else 2 * _SOME_PROSE)
+            is_content = is_amid or _prose(part) > max(free, _LONGEST_CONTACT) or _has_facts(part, words)
+            (content.lines if is_content else content.contact).extend(part)
         elif _is_content(zone.kind, part, words, amid=to_come > 0, free=free):
             content.lines += part
     return content
@@ -115,31 +116,46 @@ def _is_beside(line: Line, title: Line) -> bool:
 
 def _mark_outskirts(lines: list[Line], title: Line, words: Vocabulary) -> None:
     """Outside the box with the title and the bulk of the prose, unmarked menus and footers are zones."""
-    depths = [shared_boxes(line.box.ids, title.box.ids) for line in lines]
-    prose: Counter[int] = Counter()
-    for line, depth in zip(lines, depths, strict=True):
-        if line.zone is None and "〒" not in line.segment.folded:  # an address is as likely the site's
-            prose[depth] += line.prose_length
-    inside, wanted = len(title.box.ids), _BULK * prose.total()
-    while inside and (wanted := wanted - prose[inside]) > 0:
-        inside -= 1
-    ended = False
-    placed = zip(lines, depths, strict=True)
-    for branch, group in groupby(
-        placed, lambda pair: pair[0].box.ids[: pair[1] + 1] if pair[1] < inside else None
-    ):
-        whole = [line for line, _ in group]
-        part = [line for line in whole if line.zone is None]
-        is_last = any(
-            line.zone and line.zone.kind in _LAST_ZONES for line in (whole if branch else whole[-1:])
-        )
-        if (
-            branch
-            and part
-            and (ended or _is_menu(part) or _is_footer(part, words) or _is_address(part, words))
-        ):
-            _put_in_zone(part)
-        ended = ended or is_last
+    rings = list(_rings(lines, title))
+    lengths = [_own_prose(ring) for _, ring in rings]
+    wanted, ended = _BULK * sum(lengths), False
+    for (depth, ring), length in zip(rings, lengths, strict=True):
+        if wanted > 0 or depth == len(title.box.ids):
+            wanted, ended = wanted - length, _ends_page(ring[-1])
+            continue
+        for branch in _branches(ring, depth):
+            part = [line for line in branch if line.zone is None]
+            if part and (ended or _is_menu(part) or _is_footer(part, words) or _is_address(part, words)):
+                _put_in_zone(part)
+            ended = ended or any(map(_ends_page, branch))
+
+
+def _rings(lines: list[Line], title: Line) -> Iterator[tuple[int, list[Line]]]:
+    """The lines below the title, by how many boxes they share with it. That number can only fall."""
+
+    def boxes_left(line: Line) -> int:
+        return len(title.box.ids) - shared_boxes(line.box.ids, title.box.ids)
+
+    start = 0
+    while start < len(lines):
+        left = boxes_left(lines[start])
+        end = bisect_right(lines, left, start, key=boxes_left)
+        yield len(title.box.ids) - left, lines[start:end]
+        start = end
+
+
+def _branches(ring: list[Line], depth: int) -> list[list[Line]]:
+    """The lines of each box at which the ring parts from the title."""
+    return [list(branch) for _, branch in groupby(ring, lambda line: line.box.ids[: depth + 1])]
+
+
+def _own_prose(lines: list[Line]) -> int:
+    """Without marked parts and addresses, which are as likely the site's."""
+    return sum([line.prose_length for line in lines if line.zone is None and "〒" not in line.segment.folded])
+
+
+def _ends_page(line: Line) -> bool:
+    return line.zone is not None and line.zone.kind in _LAST_ZONES
 
 
 def _is_address(lines: list[Line], words: Vocabulary) -> bool:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import cast
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -32,45 +34,70 @@ _ROLE_MARKS = {
     "complementary": "side",
 }
 _LOOK_ATTRIBUTES = frozenset({"style", "align", "color", "bgcolor", "size", "face", "hidden"})
+_TELLING_ATTRIBUTES = _LOOK_ATTRIBUTES | {"class", "id", "role"}
 _HIDING_CLASSES = frozenset({"hide", "hidden", "is-hidden", "d-none"})
 _HEADING_IMAGE = re.compile(r"(?:^|[/_-])(?:title|ttl|tit|midashi|heading|h[1-6])[^/a-z]", re.IGNORECASE)
 _LONGEST_NAMES = 80
+_LONGEST_STYLE = 600
 _MOST_PIECES = 50
 _TALLEST_LABEL = 80  # pixels
 
-visible_text = cast(Callable[[HtmlElement], str], etree.XPath("normalize-space()", smart_strings=False))
-count_links = cast(Callable[[HtmlElement], float], etree.XPath("count(descendant::a)"))
+visible_text = cast(
+    Callable[[HtmlElement], str], etree.XPath("normalize-space()", regexp=False, smart_strings=False)
+)
+count_links = cast(Callable[[HtmlElement], float], etree.XPath("count(descendant::a)", regexp=False))
 
 
-class Claims(NamedTuple):
-    look: Look
-    names: str  # of its classes
-    mark: str  # the kind of page furniture that it says it is
+@dataclass(eq=False, slots=True)
+class Claims:
+    """Shared by all elements that say the same, so none may be changed."""
+
+    look: Look = PLAIN
+    names: str = ""  # of its classes
+    mark: str = ""  # the kind of page furniture that it says it is
+    is_panel: bool = False  # a script opens it, so it is content even while hidden
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.look.hidden and not self.is_panel
 
 
-def claims_of(tag: str, attributes: list[tuple[str, str]], words: Vocabulary) -> Claims:
-    look, names, mark, is_panel = TAG_LOOKS.get(tag, PLAIN), "", _TAG_MARKS.get(tag, ""), False
-    for name, value in attributes:
-        if name in ("class", "id"):
-            named_mark, looks = words.named(value[:_LONGEST_NAMES])
-            mark = named_mark or mark
-            if name == "class":
-                names = value[:_LONGEST_NAMES]
-            if looks:
-                look, is_panel = nest(look, named_look(looks)), is_panel or "panel" in looks
-        elif name in _LOOK_ATTRIBUTES:
-            look = nest(look, attribute_look(name, value))
-        elif name == "role":
-            mark, is_panel = mark or _ROLE_MARKS.get(value, ""), is_panel or value == "tabpanel"
-    if look.hidden or names in _HIDING_CLASSES:
-        look = look._replace(hidden=not is_panel)
-    return Claims(look, names, mark)
+_NO_CLAIMS = Claims()
+_TAG_CLAIMS = {
+    tag: Claims(TAG_LOOKS.get(tag, PLAIN), mark=_TAG_MARKS.get(tag, "")) for tag in (*TAG_LOOKS, *_TAG_MARKS)
+}
+
+
+def claims_of(element: HtmlElement, tag: str, words: Vocabulary) -> Claims:
+    claims = _TAG_CLAIMS.get(tag, _NO_CLAIMS)
+    for name, value in element.items():
+        if name in _TELLING_ATTRIBUTES:
+            claims = _with_attribute(claims, name, value[:_LONGEST_STYLE], words)
+    return claims
+
+
+@lru_cache(maxsize=8192)
+def _with_attribute(claims: Claims, name: str, value: str, words: Vocabulary) -> Claims:
+    look, names, mark, is_panel = claims.look, claims.names, claims.mark, claims.is_panel
+    if name in _LOOK_ATTRIBUTES:
+        return Claims(nest(look, attribute_look(name, value)), names, mark, is_panel)
+    if name == "role":
+        return Claims(look, names, mark or _ROLE_MARKS.get(value, ""), is_panel or value == "tabpanel")
+    named_mark, looks = words.named(value[:_LONGEST_NAMES])
+    if looks:
+        look = nest(look, named_look(looks))
+    if name == "class":
+        names = value[:_LONGEST_NAMES]
+        look = look._replace(hidden=True) if names in _HIDING_CLASSES else look
+    elif not (named_mark or looks):
+        return claims
+    return Claims(look, names, named_mark or mark, is_panel or "panel" in looks)
 
 
 def leading_text(element: HtmlElement, length: int) -> str:
     """The start of an element's text, at a cost that does not grow with the element."""
-    pieces = (str(text)[:length] for text in islice(element.itertext(), _MOST_PIECES))
-    return " ".join("".join(pieces).split())[:length]
+    pieces = islice(element.itertext(), _MOST_PIECES) if len(element) else [element.text or ""]
+    return " ".join("".join([str(piece)[:length] for piece in pieces]).split())[:length]
 
 
 def is_heading_image(image: HtmlElement) -> bool:

@@ -1,8 +1,9 @@
 """Lines and sections that are known by their wording: print buttons, surveys, lists of other pages."""
 
 import re
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
+from municipal.reading.segments.elements import LIST_ITEMS
 from municipal.reading.segments.lines import Box, Line, Zone, shared_boxes
 from municipal.reading.segments.vocabulary import MONTH_AND_DAY, Vocabulary
 
@@ -12,27 +13,29 @@ _LONGEST_SECTION = 80
 _LONGEST_NOTICE = 300
 _FORM_REACH = 4
 _SECTIONS = ("contact", "survey", "other pages")
+_VAGUE_ZONES = ("side", "header", "footer")
 _PAGE_NUMBER = re.compile(r"[:.]?[A-Z]?[\d-]{3,}\W?$")
 _TRAIL_STEP = re.compile(r" ?[>»›→] ?")
 
 
 def sift(lines: list[Line], title: Line | None, words: Vocabulary) -> tuple[list[Line], tuple[str, ...]]:
     """Drop the lines of furniture, and put its sections into zones. Also gives a trail of breadcrumbs."""
-    kept: list[Line] = []
+    dropped: set[Line] = set()
     trail: tuple[str, ...] = ()
-    for index, line in enumerate(lines):
+    has_cue = words.any_furniture.search
+    for index in [n for n, line in enumerate(lines) if has_cue(line.segment.folded)]:
+        line = lines[index]
         text = line.segment.folded.replace(" ", "")
-        if len(text) > _LONGEST_NOTICE or not words.any_furniture.search(text) or line is title:
-            kept.append(line)
-        elif line.link_length and (steps := _trail(line.segment.folded, words)):
+        if len(text) > _LONGEST_NOTICE or line is title:
+            continue
+        if line.link_length and (steps := _trail(line.segment.folded, words)):
             trail = trail or steps
-        elif MONTH_AND_DAY.search(text) or not _is_furniture(line, text, words):
-            kept.append(line)
-            if len(text) <= _LONGEST_CUE and (
-                line.zone is None or line.zone.kind in ("side", "header", "footer")
-            ):
-                _mark_section(lines[index : index + _LONGEST_SECTION], text, title, words)
-    return kept, trail
+            dropped.add(line)
+        elif _is_furniture(line, text, words) and not MONTH_AND_DAY.search(text):
+            dropped.add(line)
+        elif len(text) <= _LONGEST_CUE and (line.zone is None or line.zone.kind in _VAGUE_ZONES):
+            _mark_section(lines[index : index + _LONGEST_SECTION], text, title, words)
+    return list(filterfalse(dropped.__contains__, lines)), trail
 
 
 def _trail(folded: str, words: Vocabulary) -> tuple[str, ...]:
@@ -46,9 +49,7 @@ def _is_furniture(line: Line, text: str, words: Vocabulary) -> bool:
     if furniture["notice"].search(text):
         return True
     if furniture["line"].fullmatch(text.strip("▲△↑[]")):
-        return line.link_length > 0 or not (
-            line.box.cell or line.box.path[-1:] in (("dt",), ("dd",), ("li",))
-        )
+        return line.link_length > 0 or not (line.box.cell or line.box.tag in LIST_ITEMS)
     if (number := furniture["number"].search(text, 0, 12)) and _PAGE_NUMBER.match(text, number.end()):
         return number.start() < 2 or len(number[0]) > 2
     return len(text) <= _SHORT_LINE and furniture["phrase"].search(text) is not None

@@ -6,11 +6,9 @@ from lxml.html import HtmlElement
 
 from municipal.folding import fold
 from municipal.reading.segments import content, furniture
-from municipal.reading.segments.elements import visible_text
 from municipal.reading.segments.lines import Line
 from municipal.reading.segments.page_dates import take_page_date
 from municipal.reading.segments.structured import structured_items
-from municipal.reading.segments.styles import Look
 from municipal.reading.segments.tables import mark_cells
 from municipal.reading.segments.titles import find_title, find_title_line, read_head
 from municipal.reading.segments.vocabulary import Vocabulary
@@ -22,17 +20,18 @@ from municipal.records import Document, Link
 _NEARLY_EMPTY = 20
 _LONGEST_MARGIN = 200
 _MOST_STEPS = 20
+_AROUND_STEPS = " \t\n>»›→/:"
 
 
 def segment_html(source: Source, lexicons: Lexicons) -> Document:
-    words, root = lexicons.derive(Vocabulary), source.root
-    head = read_head(root, words)
-    walk = _walk(source, find_title(root, head, words), words)
+    words = lexicons.derive(Vocabulary)
+    head = read_head(source, words)
+    walk = _walk(source, find_title(source, head, words), words)
     index = walk.title_index if walk.title_index is not None else find_title_line(walk.lines, head, words)
     title = walk.lines[index] if index is not None and index < len(walk.lines) else None
     if title:
         title.zone = None
-    margins = (text for _, element in walk.skipped if len(text := visible_text(element)) < _LONGEST_MARGIN)
+    margins = [part.text for part in walk.skipped if len(part.text) < _LONGEST_MARGIN]
     lines, page_date = take_page_date(walk.lines, title, margins, head.metas, lexicons)
     lines, trail = furniture.sift(lines, title, words)
     main = content.select(lines, title, words)
@@ -40,7 +39,7 @@ def segment_html(source: Source, lexicons: Lexicons) -> Document:
     for line in main.lines:
         if line.anchors:
             line.segment.links = tuple(
-                Link(text, url) for text, href in line.anchors if (url := source.resolve(href))
+                [Link(text, url) for text, href in line.anchors if (url := source.resolve(href))]
             )
     return Document(
         url=source.url,
@@ -51,39 +50,35 @@ def segment_html(source: Source, lexicons: Lexicons) -> Document:
         page_date=page_date,
         breadcrumbs=_breadcrumbs(walk, words) or trail,
         contact=tuple(line.segment.text for line in main.contact),
-        structured=structured_items(root, source.text),
+        structured=structured_items(source.root, source.text),
     )
 
 
 def _walk(source: Source, title: HtmlElement | None, words: Vocabulary) -> Walk:
     """If the marks leave next to nothing, they were misread, and the page is read again without them."""
-    look = Look(keeps_lines=_is_plain_text(source))
-    walk = Walk(source.root, title, words, look, skipping=True)
+    walk = Walk(source, title, words, skipping=True)
     below_title = walk.lines if walk.title_index is None else walk.lines[walk.title_index + 1 :]
-    if walk.skipped and sum(len(line.segment.text) for line in below_title) < _NEARLY_EMPTY:
-        return Walk(source.root, title, words, look, skipping=False)
+    if walk.skipped and sum(len(line.segment.text) for line in below_title[:_NEARLY_EMPTY]) < _NEARLY_EMPTY:
+        return Walk(source, title, words, skipping=False)
     return walk
-
-
-def _is_plain_text(source: Source) -> bool:
-    return (
-        next(source.root.iter("br", "div", "table", "li", "h1", "h2"), None) is None
-        and "</" not in source.text
-    )
 
 
 def _title_text(lines: list[Line], title: Line | None) -> str:
     """A heading may run over several lines."""
     if title is None or not title.box.heading_level:
         return title.segment.text if title else ""
-    return " ".join(line.segment.text for line in lines if line.box is title.box)
+    return " ".join([line.segment.text for line in lines if line.box is title.box])
 
 
 def _breadcrumbs(walk: Walk, words: Vocabulary) -> tuple[str, ...]:
-    for kind, element in walk.skipped[:_MOST_STEPS]:
-        inner = islice(element.iter("div", "ol", "ul"), 2) if kind == "menu" else ()
-        if kind == "breadcrumb" or any(words.named(box.get("class", ""))[0] == "breadcrumb" for box in inner):
-            texts = (fold(str(text)).strip(" \t\n>»›→/:") for text in element.itertext())
+    for mark, element, _ in walk.skipped[:_MOST_STEPS]:
+        if mark == "breadcrumb" or (mark == "menu" and _holds_breadcrumbs(element, words)):
+            texts = (fold(text).strip(_AROUND_STEPS) for text in map(str, element.itertext()) if text.strip())
             steps = (text for text in texts if text and not words.furniture["line"].fullmatch(text))
             return tuple(islice(steps, _MOST_STEPS))
     return ()
+
+
+def _holds_breadcrumbs(menu: HtmlElement, words: Vocabulary) -> bool:
+    boxes = islice(menu.iter("div", "ol", "ul"), 2)
+    return any(words.named(box.get("class", ""))[0] == "breadcrumb" for box in boxes)

@@ -11,8 +11,6 @@ from municipal.reading import limits
 from municipal.reading.segments.styles import Look
 from municipal.records import Layout, Segment
 
-_DEEPEST_PATH = 48  # deeper boxes take turns at the last step, so that paths stay short on any page
-_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 _BLANKS = " \t\r\n\f\xa0\u3000\u2002\u2003\u200b\ufeff"
 _MOSTLY = 0.8
@@ -26,36 +24,24 @@ class Zone:
     depth: int = 0  # how many marked parts it has taken in, or stands in
 
 
+@dataclass(eq=False, slots=True)
 class Box:
-    __slots__ = ("cell", "element", "heading_level", "ids", "names", "number", "parent", "path", "zone")
-
-    def __init__(self, element: HtmlElement, tag: str, names: str, number: int, parent: "Box | None") -> None:
-        self.element = element
-        self.names = names
-        self.number = number
-        self.parent = parent
-        self.path: tuple[str, ...] = ()
-        self.ids: tuple[int, ...] = ()
-        self.heading_level = 0
-        self.cell: Box | None = None
-        self.zone: Zone | None = None
-        if parent:
-            # Adding tuples is quicker than unpacking them, and this runs for every block.
-            self.path = parent.path[:_DEEPEST_PATH] + (tag,)  # noqa: RUF005
-            self.ids = parent.ids[:_DEEPEST_PATH] + (number,)  # noqa: RUF005
-            self.heading_level = _HEADING_LEVELS.get(tag, parent.heading_level)
-            self.cell = self if tag in ("td", "th") else parent.cell
-            self.zone = parent.zone
-
-    @property
-    def tag(self) -> str:
-        return self.path[-1] if self.path else ""
+    element: HtmlElement
+    tag: str
+    number: int  # boxes are counted in the page's order
+    parent: "Box | None"
+    path: tuple[str, ...]  # the tags of the boxes around it, and its own
+    ids: tuple[int, ...]  # and their numbers
+    names: str  # of its classes
+    heading_level: int
+    cell: int  # the number of the table cell that it is or stands in; 0 outside tables
+    zone: Zone | None
 
     def enclosing(self, tag: str, reach: int) -> "Box | None":
         """The nearest box of a tag, at most `reach` boxes further out."""
         box = self.parent
-        while box and box.path and (reach := reach - 1) >= 0:
-            if box.path[-1] == tag:
+        while box and (reach := reach - 1) >= 0:
+            if box.tag == tag:
                 return box
             box = box.parent
         return None
@@ -79,7 +65,7 @@ class Line:
 
 def shared_boxes(first: tuple[int, ...], second: tuple[int, ...]) -> int:
     """How many boxes, from the outermost in, two paths of box numbers have in common."""
-    depth = min(len(first), len(second))
+    depth = len(first) if len(first) < len(second) else len(second)
     while depth and first[depth - 1] != second[depth - 1]:
         depth -= 1
     return depth
@@ -87,40 +73,45 @@ def shared_boxes(first: tuple[int, ...], second: tuple[int, ...]) -> int:
 
 def make_line(runs: list[Run], gap: int, number: int) -> Line | None:
     """Join the runs of text between two breaks. None if nothing shows."""
-    is_plain = len(runs) == 1
-    raw = runs[0][0] if is_plain else "".join([text for text, _ in runs])
+    raw, context = runs[0]
+    if len(runs) > 1:
+        raw = "".join([text for text, _ in runs])
+        runs = [(shown, context) for part, context in runs if (shown := part.strip(_BLANKS))]
+        context = runs[0][1] if runs else context
     text = raw.strip(_BLANKS)
-    if "  " in text or not text.isprintable():
+    if has_odd_spaces := "  " in text or not text.isprintable():
         text = _SPACES.sub(" ", text)
     if len(text) > limits.MAX_LINE_LENGTH:
         raise PageRefused(f"a line of the page is longer than {limits.MAX_LINE_LENGTH:,} characters")
-    if not (folded := " ".join(fold(text).split())):
+    folded = fold(text)
+    if has_odd_spaces or folded != text:
+        folded = " ".join(folded.split())
+    if not folded:
         return None
-    if not is_plain:
-        runs = [(shown, context) for part, context in runs if (shown := part.strip(_BLANKS))]
-    box, look, link, names = runs[0][1]
-    bold, size, coloured, struck, align, indent = look[:6]
-    if raw[0] in _BLANKS:
-        indent += _leading_width(raw)
-    style = box.names + names
+    box, look, link, names = context
     layout = Layout(
         box.path,
         box.number,
         box.heading_level,
-        bold,
-        False,
+        look.bold,
+        link is not None,
         box.ids,
-        style,
-        bold,
-        size,
-        coloured,
-        indent,
-        align,
+        box.names + names,
+        look.bold,
+        look.size,
+        look.coloured,
+        look.indent if text == raw else look.indent + _leading_width(raw),
+        look.align,
         gap,
     )
     line = Line(Segment(text, None, None, folded, layout), box, box.zone, number, len(text))
-    if len(runs) > 1 or struck or link is not None:
-        _weigh_runs(line, [(text, runs[0][1])] if is_plain else runs)
+    if len(runs) > 1:
+        _weigh_runs(line, runs)
+        return line
+    if look.struck:
+        layout.struck = (folded,)
+    if link is not None:
+        line.prose_length, line.link_length, line.anchors = 0, len(text), ((text, link.get("href", "")),)
     return line
 
 

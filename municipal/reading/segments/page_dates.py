@@ -10,34 +10,63 @@ from municipal.reading.segments.vocabulary import DATE_OR_TIME, MONTH_AND_DAY, V
 from municipal.reading.text.lexicons import Lexicons, any_of
 
 _LONGEST_LINE = 120
-_ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988}
-_YEAR = r"(?:(?P<era>令和|平成|R|H)(?P<era_year>\d\d?|元)|(?P<year>(?:19|20)\d\d))"
+_FIRST_YEAR = 1989  # no page dates from an era before it
 _GLOSS = r"(?:\([^()]{1,8}\))?"  # 2026年(令和8年)11月, 令和8(2026)年11月
-_DAY = re.compile(rf"{_YEAR}{_GLOSS}[年/.-]{_GLOSS}(?P<month>\d\d?)[月/.-](?P<day>\d\d?)日?")
-_ANY_DAY = re.sub(r"\?P<\w+>", "?:", _DAY.pattern)
 _CLOCK = r"(?:\([^()]{1,4}\))?(?:T?\d\d?[:時]\d\d分?(?::\d\d)?)?"
-_YEAR_SIGN = re.compile(r"\d ?年|元年|\d[./-]\d|\)年")
 _NEAR = 3
 _META_NAMES = (
     *("article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms.modified"),
     *("article:published_time", "datepublished", "date", "dc.date", "dcterms.issued"),
 )
-_BARE_DAY = re.compile(rf"[\[(]?{_ANY_DAY}(?P<weekday>\(?.曜日\)?|\(.\))?[\])]?(?:ID:?\d+)?")
 
 
 class _Stamps:
+    """The patterns of a page's own date. All but `year_sign` are for text without spaces."""
+
     def __init__(self, lexicons: Lexicons) -> None:
+        self.eras = {
+            name: int(year)
+            for year, names in lexicons.groups("dates/eras").items()
+            for name in names
+            if year.isdecimal() and int(year) >= _FIRST_YEAR
+        }
+        # Each choice starts with a plain character, which makes the search of every line quick.
+        of_eras = (rf"{' ?'.join(map(re.escape, era))} ?[\d元]" for era in self.eras)
+        self.year_sign = re.compile("|".join([r"19\d\d", r"20\d\d", *of_eras]))
+        year = rf"(?:(?P<era>{any_of(self.eras)})(?P<era_year>\d\d?|元)|(?P<year>(?:19|20)\d\d))"
+        self.day = re.compile(rf"{year}{_GLOSS}[年/.-]{_GLOSS}(?P<month>\d\d?)[月/.-](?P<day>\d\d?)日?")
+        day = re.sub(r"\?P<\w+>", "?:", self.day.pattern)
+        self.bare_day = re.compile(rf"[\[(]?{day}(?P<weekday>\(?.曜日\)?|\(.\))?[\])]?(?:ID:?\d+)?")
         groups = lexicons.groups("segments/page_dates")
         self.updated = re.compile(any_of(groups["updated"]))
         self.sure = re.compile(any_of(groups["updated"] + groups["published"]))
         label = any_of(word for kind in ("updated", "published", "unsure") for word in groups[kind])
-        self.label = re.compile(rf"\W?{label}\W?")
+        self.label = re.compile(label)
+        self.lone_label = re.compile(rf"\W?{label}\W?")
         # 更新日:2026年11月26日, or 2026年11月26日更新
-        self.stamp = re.compile(rf"{label}\W{{0,2}}{_ANY_DAY}{_CLOCK}|{_ANY_DAY}{_CLOCK}\W?{label}")
+        self.stamp = re.compile(rf"{label}\W{{0,2}}{day}{_CLOCK}|{day}{_CLOCK}\W?{label}")
         furniture = lexicons.groups("segments/furniture")
         beside = any_of(furniture["number"] + furniture["line"] + furniture["phrase"])
         # What shares a line with the date: the page's number, a print button, 作成部署:総務課
         self.company = re.compile(rf"{beside}|{any_of(groups['owner'])}:.*|{label}|[\W\dA-Za-z_]")
+
+    def find(self, text: str) -> list[str]:
+        """The labelled dates."""
+        return self.stamp.findall(text) if self.label.search(text) else []
+
+    def find_alone(self, text: str) -> list[str]:
+        """The labelled dates of a line that holds nothing else of substance."""
+        found = self.find(text)
+        return found if found and len(self.company.sub("", self.stamp.sub("", text))) < 3 else []
+
+    def read(self, text: str) -> date | None:
+        if not (found := self.day.search(text)):
+            return None
+        year = int(found["year"] or self.eras[found["era"]] + int(found["era_year"].replace("元", "1")) - 1)
+        try:
+            return date(year, int(found["month"]), int(found["day"]))
+        except ValueError:
+            return None
 
 
 def take_page_date(
@@ -47,16 +76,16 @@ def take_page_date(
     stamps, words = lexicons.derive(_Stamps), lexicons.derive(Vocabulary)
     found: list[str] = []
     taken: set[int] = set()
-    for index, line in enumerate(lines):
-        text = line.segment.folded
-        if len(text) > _LONGEST_LINE or not _YEAR_SIGN.search(text) or line is title:
+    has_year = stamps.year_sign.search
+    for line in [line for line in lines if has_year(line.segment.folded)]:
+        if len(line.segment.folded) > _LONGEST_LINE or line is title:
             continue
-        text = text.replace(" ", "")
-        bare = _BARE_DAY.fullmatch(text)
-        labelled = bare and index > 0 and stamps.label.fullmatch(lines[index - 1].segment.folded)
+        index, text = line.number, line.segment.folded.replace(" ", "")
+        bare = stamps.bare_day.fullmatch(text)
+        labelled = bare and index > 0 and stamps.lone_label.fullmatch(lines[index - 1].segment.folded)
         if labelled and not lines[index - 1].box.heading_level:  # <dt>更新日</dt><dd>…</dd>
             text = lines[index - 1].segment.folded + text
-        if here := _stamps_in(text, stamps):
+        if here := stamps.find_alone(text):
             if stamps.sure.search(text) or _is_at_edge(line, title, len(lines)):
                 found += here
                 taken |= {index, index - 1} if labelled else {index}
@@ -64,17 +93,11 @@ def take_page_date(
             found.append(text)
             taken.add(index)
     if not found:
-        found = [stamp for text in margins for stamp in stamps.stamp.findall(fold(text).replace(" ", ""))]
+        found = [stamp for text in margins for stamp in stamps.find(fold(text).replace(" ", ""))]
     found.sort(key=lambda stamp: not stamps.updated.search(stamp))
-    days = map(_day, [*found, *(metas[name] for name in _META_NAMES if name in metas)])
+    days = map(stamps.read, [*found, *(metas[name] for name in _META_NAMES if name in metas)])
     kept = [line for line in lines if line.number not in taken or line is title] if taken else lines
     return kept, next(filter(None, days), None)
-
-
-def _stamps_in(text: str, stamps: _Stamps) -> list[str]:
-    """The labelled dates of a line that holds nothing else of substance."""
-    found: list[str] = stamps.stamp.findall(text)
-    return found if found and len(stamps.company.sub("", stamps.stamp.sub("", text))) < 3 else []
 
 
 def _is_at_edge(line: Line, title: Line | None, count: int) -> bool:
@@ -99,13 +122,3 @@ def _is_dateline(
     if any(map(MONTH_AND_DAY.search, rest)):
         return True
     return len(rest) > _NEAR and not any(words.fact_kind(text) or DATE_OR_TIME.search(text) for text in rest)
-
-
-def _day(text: str) -> date | None:
-    if not (found := _DAY.search(text)):
-        return None
-    year = int(found["year"] or _ERAS[found["era"]] + int(found["era_year"].replace("元", "1")))
-    try:
-        return date(year, int(found["month"]), int(found["day"]))
-    except ValueError:
-        return None

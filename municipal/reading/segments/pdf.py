@@ -13,6 +13,7 @@ from typing import Any
 from municipal.errors import PageRefused
 from municipal.folding import fold
 from municipal.reading import limits
+from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.segments.html import segment_html
 from municipal.reading.segments.pdf_lines import (
     Glyph,
@@ -41,8 +42,10 @@ _WORKER = Path(__file__).with_name("pdf_worker.py")
 _PATIENCE = 5  # times the limit on processor time, for a busy machine
 _FEWEST_LETTERS = 8  # a scan may still carry a page number
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_DATE_PARTS = re.compile(rf"[\W\d年時分{WEEKDAYS}]")
 _TITLE_SIZE, _HEADING_SIZE = 1.12, 1.3  # against ordinary text
 _SHORTEST_WRAPPED = 22
+_LONGEST_PLAIN_TITLE = 40
 
 Part = Run | Table
 
@@ -135,15 +138,9 @@ def _columns(lines: list[Line], words: Vocabulary) -> list[list[Line]]:
 
 
 def _as_html(pages: list[list[Part]], words: Vocabulary) -> str:
-    sizes: Counter[float] = Counter()
-    for part in (part for page in pages for part in page):
-        cells = [cell for row in part.rows for cell in row] if isinstance(part, Table) else []
-        sizes.update(round(glyph.bottom - glyph.top) for cell in cells for glyph in cell.glyphs)
-        for run in [part] if isinstance(part, Run) else [run for cell in cells for run in cell.runs]:
-            sizes[round(run.size)] += len(run.text)
-    usual = max(sizes.most_common(1)[0][0], 1) if sizes else 1
     parts = [part for page in pages for part in page]
-    title = _take_title(next(filter(None, pages), []), usual)
+    usual = _usual_size(parts)
+    title = _find_title(next(filter(None, pages), []), usual)
     html = [f"<h1>{escape(''.join(run.text for run in title))}</h1>"] if title else []
     for part in parts:
         if isinstance(part, Table):
@@ -153,20 +150,26 @@ def _as_html(pages: list[list[Part]], words: Vocabulary) -> str:
     return f"<html><body><main>{''.join(html)}</main></body></html>"
 
 
-def _take_title(parts: list[Part], usual: float) -> list[Run]:
+def _usual_size(parts: list[Part]) -> int:
+    """That of the most characters."""
+    sizes: Counter[int] = Counter()
+    for part in parts:
+        cells = [cell for row in part.rows for cell in row] if isinstance(part, Table) else []
+        sizes.update(round(glyph.bottom - glyph.top) for cell in cells for glyph in cell.glyphs)
+        for run in [part] if isinstance(part, Run) else [run for cell in cells for run in cell.runs]:
+            sizes[round(run.size)] += len(run.text)
+    return max(sizes.most_common(1)[0][0], 1) if sizes else 1
+
+
+def _find_title(parts: list[Part], usual: float) -> list[Run]:
     """The largest words of the first page, on up to three lines. A flyer's date can be larger still."""
-    runs = [
-        part
-        for part in parts
-        if isinstance(part, Run) and len(re.sub(r"[\W\d年月日時分火水木金土]", "", part.text)) > 1
-    ]
+    runs = [part for part in parts if isinstance(part, Run) and len(_DATE_PARTS.sub("", part.text)) > 1]
     if not runs:
         return []
     largest = max(runs, key=lambda run: round(run.size))
     if largest.size < _TITLE_SIZE * usual:
-        return (
-            [runs[0]] if runs[0] is parts[0] and len(runs[0].text) <= 40 and "：" not in runs[0].text else []
-        )
+        opens_page = runs[0] is parts[0] and len(runs[0].text) <= _LONGEST_PLAIN_TITLE
+        return [runs[0]] if opens_page and "：" not in runs[0].text else []
     title = [largest]
     for run in runs[runs.index(largest) + 1 :][:2]:
         if abs(run.size - largest.size) > 1 or not 0 < run.middle - title[-1].middle < 1.7 * run.size:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -149,17 +149,7 @@ def is_label(run: Run, words: Vocabulary) -> bool:
 
 def as_one(line: Line, words: Vocabulary) -> Run:
     """A line as one text. A gap after a label is as good as a colon."""
-    first = line[0]
-    whole = Run(
-        first.text,
-        first.left,
-        first.top,
-        first.right,
-        first.bottom,
-        max(r.size for r in line),
-        first.order,
-        first.is_bold,
-    )
+    whole = replace(line[0], size=max(run.size for run in line), is_vertical=False)
     for before, run in pairwise(line):
         needs_colon = before.text[-1].isalpha() and is_label(before, words)
         whole.absorb(run, ("：" if needs_colon else " ") + run.text)

@@ -8,12 +8,13 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from municipal.folding import fold
+from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.segments.pdf_lines import Glyph, Line, Run, is_label
 from municipal.reading.segments.vocabulary import DATE_OR_TIME, Vocabulary
 
 _SLACK = 3.0  # points by which lines may miss each other
 _MOST_TABLES = 24  # of one page; the text of any others is read as lines
-_WEEKDAY = re.compile(r"[月火水木金土日](?:曜日?)?")
+_WEEKDAY = re.compile(f"[{WEEKDAYS}](?:曜日?)?")
 _DAY_NUMBER = re.compile(r"(?:\d\d?/)?\d\d?日?(?: |$)")
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 _DECLARATION = re.compile(r"([a-z-]{1,24}) ?: ?([^;]*)")
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d{1,3})?) ?(px|pt|r?em|%|mm|cm)")
-_LONGEST_STYLE = 600
 _EMS_PER_UNIT = {"px": 1 / 16, "pt": 1 / 12, "em": 1.0, "rem": 1.0, "%": 0.01, "mm": 0.24, "cm": 2.4}
 _PLAIN_COLOURS = frozenset({"", "black", "#000", "#000000", "#333", "#333333", "windowtext", "inherit"})
 
@@ -66,11 +65,6 @@ def named_look(looks: frozenset[str]) -> Look:
 
 def attribute_look(name: str, value: str) -> Look:
     """From `style`, or one of the attributes that came before it."""
-    return _attribute_look(name, value[:_LONGEST_STYLE])
-
-
-@lru_cache(maxsize=4096)
-def _attribute_look(name: str, value: str) -> Look:
     value = " ".join(value.lower().split())
     if name == "style":
         return _declared_look({key: rest.strip() for key, rest in _DECLARATION.findall(value)})

@@ -1,6 +1,8 @@
 """The headers of a table, found from its tags where it has them and from its wording where it has not."""
 
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 
 from municipal.reading.segments.lines import Line
 from municipal.reading.segments.vocabulary import DATE_OR_TIME, Vocabulary
@@ -9,6 +11,7 @@ from municipal.records import Cell
 _LONGEST_LABEL = 16
 _MOST_HEADERS = 4
 _LONGEST_HEADER = 200
+_lines_of = attrgetter("lines")
 
 
 @dataclass(eq=False, slots=True)
@@ -19,26 +22,24 @@ class Slot:
     across: int
     tagged: bool  # <th>, or in <thead>
     lines: list[Line]
+    text: str
     is_header: bool = False
-    text: str = ""
-
-    def __post_init__(self) -> None:
-        if len(self.lines) == 1:
-            self.text = self.lines[0].segment.folded[:_LONGEST_HEADER]
-        else:
-            self.text = " ".join([line.segment.folded for line in self.lines[:_MOST_HEADERS]])[
-                :_LONGEST_HEADER
-            ]
 
 
 Rows = list[dict[int, Slot]]  # by column; a spanning slot is in every place that it covers
 
 
+def text_of(lines: list[Line]) -> str:
+    """As much of a cell's text as a header may have."""
+    if len(lines) == 1:
+        return lines[0].segment.folded[:_LONGEST_HEADER]
+    return " ".join([line.segment.folded for line in lines[:_MOST_HEADERS]])[:_LONGEST_HEADER]
+
+
 def describe_cells(rows: Rows, table: int, words: Vocabulary) -> bool:
     """Set `cell` on the table's segments. False, with nothing set, if it only lays things out."""
-    distinct = [list(dict.fromkeys(map(row.__getitem__, sorted(row)))) for row in rows]
-    filled = [row for row in distinct if any(slot.lines for slot in row)]
-    wide = [row for row in filled if len(row) > 1]
+    distinct = [list({row[column]: None for column in sorted(row)}) for row in rows]
+    wide = [row for row in distinct if len(row) > 1 and any(map(_lines_of, row))]
     if not wide or _is_layout(wide):
         return False
     header_rows = _header_rows(wide, words)
@@ -47,18 +48,24 @@ def describe_cells(rows: Rows, table: int, words: Vocabulary) -> bool:
         return False
     if in_grid:
         _mark_grid_headers(wide, header_rows)
-    above: dict[int, tuple[str, ...]] = {}  # the headers of each column
     heads = {id(row) for row in header_rows} if in_grid else set()
+    above: dict[int, tuple[str, ...]] = {}  # the headers of each column
     after_data = False
     for number, row in enumerate(distinct):
-        if id(row) in heads and after_data:
+        is_head = id(row) in heads
+        if is_head and after_data:
             above = {}
         _describe_row(row, number, table, in_grid, above if len(row) > 1 else {})
-        after_data = id(row) not in heads
-        for column, slot in () if after_data else rows[number].items():
-            if slot.text and slot.text not in (headers := above.get(column, ())):
-                above[column] = (*headers[1 - _MOST_HEADERS :], slot.text)
+        if is_head:
+            _add_headers(above, rows[number])
+        after_data = not is_head
     return True
+
+
+def _add_headers(above: dict[int, tuple[str, ...]], row: dict[int, Slot]) -> None:
+    for column, slot in row.items():
+        if slot.text and slot.text not in (headers := above.get(column, ())):
+            above[column] = (*headers[1 - _MOST_HEADERS :], slot.text)
 
 
 def _is_layout(rows: list[list[Slot]]) -> bool:
@@ -87,7 +94,9 @@ def _header_rows(rows: list[list[Slot]], words: Vocabulary) -> list[list[Slot]]:
         found.append(row)
     if found:
         names = [slot.text for slot in found[0]]
-        found += [row for row in rows[len(found) :] if [slot.text for slot in row] == names]
+        found += [
+            row for row in rows[len(found) :] if row[0].text == names[0] and [s.text for s in row] == names
+        ]
     return found
 
 
@@ -116,21 +125,21 @@ def _names_columns(row: list[Slot], rows: list[list[Slot]], words: Vocabulary) -
 def _mark_labels(rows: list[list[Slot]], header_rows: list[list[Slot]], words: Vocabulary) -> bool:
     """Whether each row is a label and its value, or two such pairs. If so, the labels become headers."""
     body = rows[len(header_rows) :]
-    if not body:
-        return False
-    known = sum(bool(words.label_kind(row[0].text)) for row in body)
-    explains = _explains_terms(body, header_rows, words)
-    if header_rows and not (len(header_rows[0]) == 2 and (2 * known > len(body) or explains)):  # 項目 | 内容
+    if not body or (header_rows and len(header_rows[0]) != 2):
         return False
     labels = [_row_labels(row, words) for row in body]
     if not all(labels):
+        return False
+    known = sum(bool(words.label_kind(row[0].text)) for row in body)
+    explains = _explains_terms(body, header_rows, words)
+    if header_rows and not (2 * known > len(body) or explains):  # unlike 項目 | 内容, it heads records
         return False
     firsts = [row[0] for row in body if row[0].lines]
     tagged = 2 * sum(slot.tagged or _is_bold(slot) for slot in firsts) > len(firsts)
     dated = 2 * sum(DATE_OR_TIME.search(slot.text) is not None for slot in firsts) > len(firsts)
     if dated or not (tagged or explains or 3 * known >= len(body)):
         return False
-    for slot in (slot for row in (*labels, *header_rows) for slot in row):
+    for slot in chain(*labels, *header_rows):
         slot.is_header = bool(slot.lines)
     return True
 
@@ -157,10 +166,10 @@ def _row_labels(row: list[Slot], words: Vocabulary) -> list[Slot]:
 
 
 def _mark_grid_headers(rows: list[list[Slot]], header_rows: list[list[Slot]]) -> None:
-    for slot in (slot for row in header_rows for slot in row):
+    for slot in chain.from_iterable(rows):
+        slot.is_header = slot.tagged
+    for slot in chain.from_iterable(header_rows):
         slot.is_header = True
-    for slot in (slot for row in rows for slot in row):
-        slot.is_header |= slot.tagged
 
 
 def _describe_row(

@@ -6,19 +6,19 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from municipal.folding import fold
+from municipal.folding import fold, identity_key
 from municipal.reading.segments.elements import leading_text
 from municipal.reading.segments.lines import Line
 from municipal.reading.segments.vocabulary import Vocabulary
+from municipal.reading.text.source import Source
 
 _LONGEST_TITLE = 300
 _MOST_HEADINGS = 40
 _NAME_LENGTH = 12  # more than this before a separator is a title with the site's name behind it
-_SEPARATOR = re.compile(r"\s?[|｜│]\s?|\s[-–—－:»>＞/]\s")
+_SEPARATOR = re.compile(r"[|｜│]|\s[-–—－:»>＞/]\s")
 # These also occur inside titles, so they divide only where a site's name stands on one side.
 _WEAK_SEPARATOR = re.compile(r"[／/：:　 ]")
 _GOVERNMENT = re.compile(r"(?:[^\W\d]{2,3}[都道府県])?[^\W\d]{1,6}[都道府県市区町村](?:公式)?")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _HOME_LINK = re.compile(r"(?:https?://[^/]*)?[./]*(?:index\.\w+)?")
 _LEVEL_SCORES = {"h1": 2.0, "h2": 0.6, "h3": 0.3}
 _GOOD_SCORE = 1.5
@@ -34,29 +34,29 @@ class Head:
     metas: dict[str, str]
 
 
-def read_head(root: HtmlElement, words: Vocabulary) -> Head:
+def read_head(source: Source, words: Vocabulary) -> Head:
     metas = {
         name.lower(): meta.get("content", "").strip()[:_LONGEST_TITLE]
-        for meta in root.iter("meta")
+        for meta in source.landmarks["meta"]
         if (name := meta.get("property") or meta.get("name") or meta.get("itemprop"))
     }
-    tag = next(root.iter("title"), None)
-    written = "" if tag is None else (tag.text or "").strip()[:_LONGEST_TITLE].replace("\n", " ")
+    tags = source.landmarks["title"]
+    written = (tags[0].text or "").strip()[:_LONGEST_TITLE].replace("\n", " ") if tags else ""
     shared, site_name = metas.get("og:title", ""), metas.get("og:site_name", "")
     title, site = _split_title(written, site_name, words)
-    shared_title = _split_title(shared, site_name or site, words)[0]
-    return Head(title or shared_title, site_name or site, _key(written + shared), metas)
+    title = title or _split_title(shared, site_name or site, words)[0]
+    return Head(title, site_name or site, identity_key(written + shared), metas)
 
 
-def find_title(root: HtmlElement, head: Head, words: Vocabulary) -> HtmlElement | None:
+def find_title(source: Source, head: Head, words: Vocabulary) -> HtmlElement | None:
     """The heading that best agrees with `<title>`; failing that, an `<h1>` that is no logo."""
-    best, best_score, title = None, _GOOD_SCORE, _key(head.title)
+    best, best_score, title = None, _GOOD_SCORE, identity_key(head.title)
     for tag, score_of_level in _LEVEL_SCORES.items():
         if best_score > score_of_level + 2.5:
             break
-        for heading in islice(root.iter(tag), _MOST_HEADINGS):
+        for heading in source.landmarks[tag][:_MOST_HEADINGS]:
             text = _heading_text(heading)
-            key = _key(text)
+            key = identity_key(text)
             if not key or (key != title and _is_site_name(text, head.site_name, words)):
                 continue
             score = score_of_level + _agreement(key, title, head.whole)
@@ -67,10 +67,10 @@ def find_title(root: HtmlElement, head: Head, words: Vocabulary) -> HtmlElement 
 
 def find_title_line(lines: list[Line], head: Head, words: Vocabulary) -> int | None:
     """On a page with no title heading: the line that repeats `<title>`, or a first line that stands out."""
-    title = _key(head.title)
+    title = identity_key(head.title)
     plain = [(index, line) for index, line in enumerate(lines) if not line.link_length and not line.box.zone]
     for index, line in plain[:_MOST_HEADINGS] if title else ():
-        if _key(line.segment.text[:_LONGEST_TITLE]) == title:
+        if identity_key(line.segment.text[:_LONGEST_TITLE]) == title:
             return index
     early = [
         pair
@@ -119,8 +119,10 @@ def _is_site_name(text: str, site_name: str, words: Vocabulary) -> bool:
 
 
 def _heading_text(heading: HtmlElement) -> str:
+    if text := leading_text(heading, _LONGEST_TITLE):
+        return text
     alts = (image.get("alt", "") for image in islice(heading.iter("img"), _MOST_HEADINGS))
-    return leading_text(heading, _LONGEST_TITLE) or "".join(alts)[:_LONGEST_TITLE]
+    return "".join(alts)[:_LONGEST_TITLE]
 
 
 def _agreement(key: str, title: str, whole: str) -> float:
@@ -144,7 +146,3 @@ def _doubt(heading: HtmlElement, words: Vocabulary) -> float:
     if words.named(names[1])[0] in ("menu", "side", "related", "notice"):
         return 2.0
     return 0.3 if next(heading.iterancestors("header"), None) is not None else 0.0
-
-
-def _key(text: str) -> str:
-    return _NOT_ALPHANUMERIC.sub("", fold(text)).lower()

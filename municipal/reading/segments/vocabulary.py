@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from municipal.reading.text.lexicons import Lexicons, any_of
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z]+")
+_WORD = re.compile("[A-Z]+[a-z]*|[a-z]+")
 _LONGEST_NAMES = 200
 _LONGEST_LABEL = 8
 _ONLY_IN_CONTEXT = ("site", "footer", "status", "attachments")
 _AROUND_LABELS = "■□◆◇●○◎▼▽★☆・*【】[]<>〈〉《》〔〕():"
-_LABEL_JOINS = re.compile("[・/、(]|および|及び")
+_LABEL_JOINS = re.compile(any_of(["・", "/", "、", "(", "および", "及び"]))
 
 # 1月9日, 2027/1/9, 10時, 10:00: enough to tell data from a header, with no parsing.
 DATE_OR_TIME = re.compile(r"\d ?(?:月 ?\d|日|時(?!間)|:\d\d|/\d)|\d\.\d\d?\.\d")
@@ -26,18 +26,25 @@ class Vocabulary:
         labels = lexicons.groups("segments/labels")
         self.label_kinds = {word: kind for kind, words in labels.items() for word in words}
         self.furniture = {kind: _phrases(words) for kind, words in furniture.items()}
-        self.any_furniture = _phrases(
-            word for kind, words in furniture.items() if kind not in _ONLY_IN_CONTEXT for word in words
-        )
+        cues = (word for kind, words in furniture.items() if kind not in _ONLY_IN_CONTEXT for word in words)
+        # Finds every line that may be furniture, with its spaces still in it.
+        self.any_furniture = re.compile(any_of((cue.partition("...")[0].rstrip("$") for cue in cues), " ?"))
         names = lexicons.groups("segments/site_names")
         self.site_name, self.market = (re.compile(f"{any_of(names[kind])}$") for kind in ("site", "market"))
         facts = any_of(word for kind in ("when", "where") for word in labels[kind] if len(word) > 1)
         self._fact = re.compile(rf"\W{{0,2}}({facts})(?:\W|\d|$|令和)")
-        self.label_start = re.compile(any_of(word for word in self.label_kinds if len(word) > 1))
-        self._label_end = re.compile(any_of(word for word in self.label_kinds if len(word) > 1) + "$")
-        self._marks = _name_patterns(lexicons.groups("segments/marks"))
-        self._looks = _name_patterns(lexicons.groups("segments/looks"))
+        long_labels = [word for word in self.label_kinds if len(word) > 1]
+        self._label_start = re.compile(any_of(long_labels))
+        self._label_end = re.compile(f"{any_of(long_labels)}$")
+        # Two characters tell for most lines that no search is needed.
+        self._first_pairs = frozenset(word[:2] for word in long_labels)
+        self._last_pairs = frozenset(word[-2:] for word in long_labels)
+        marks, looks = lexicons.groups("segments/marks"), lexicons.groups("segments/looks")
+        self._marks, self._looks = _name_patterns(marks), _name_patterns(looks)
+        any_name = _name_pattern(word for words in (*marks.values(), *looks.values()) for word in words)
+        self._known_names = re.compile(f"-(?=({any_name})-)")
         self.named = lru_cache(maxsize=8192)(self._named)
+        self._meaning = lru_cache(maxsize=1024)(self._find_meaning)
 
     def label_kind(self, folded: str) -> str:
         """What a label such as `■日 時:` or `開催場所(予定)` names, or "" for other text."""
@@ -46,8 +53,15 @@ class Vocabulary:
         first = _LABEL_JOINS.split(folded.replace(" ", "").strip(_AROUND_LABELS), 1)[0]
         if kind := self.label_kinds.get(first):
             return kind
-        found = self._label_end.search(first) if len(first) <= _LONGEST_LABEL else None
+        if len(first) > _LONGEST_LABEL or first[-2:] not in self._last_pairs:
+            return ""
+        found = self._label_end.search(first)
         return self.label_kinds[found[0]] if found and not DATE_OR_TIME.search(first) else ""
+
+    def leading_label(self, unspaced: str) -> str:
+        """The longest label that a text starts with, or ""."""
+        found = unspaced[:2] in self._first_pairs and self._label_start.match(unspaced)
+        return found[0] if found else ""
 
     def fact_kind(self, folded: str) -> str:
         """The kind of time or place label that a line starts with, as in `【開催日時】1月9日`, if any."""
@@ -56,7 +70,11 @@ class Vocabulary:
 
     def _named(self, names: str) -> tuple[str, frozenset[str]]:
         """The kind of page furniture, and the looks, that class names and an id suggest."""
-        words = f"-{_WORD_BREAK.sub('-', names[:_LONGEST_NAMES]).lower()}-"
+        words = "-".join(_WORD.findall(names, 0, _LONGEST_NAMES)).lower()
+        return self._meaning("--".join(self._known_names.findall(f"-{words}-")))
+
+    def _find_meaning(self, known_names: str) -> tuple[str, frozenset[str]]:
+        words = f"-{known_names}-"
         mark = next((kind for kind, pattern in self._marks if pattern.search(words)), "")
         return mark, frozenset(kind for kind, pattern in self._looks if pattern.search(words))
 
@@ -66,8 +84,8 @@ def _phrases(words: Iterable[str]) -> re.Pattern[str]:
 
 
 def _name_patterns(groups: dict[str, tuple[str, ...]]) -> list[tuple[str, re.Pattern[str]]]:
-    return [(kind, _name_pattern(words)) for kind, words in groups.items()]
+    return [(kind, re.compile(f"-{_name_pattern(words)}-")) for kind, words in groups.items()]
 
 
-def _name_pattern(words: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("-{}-".format(any_of(words).replace(r"\*", "[a-z]*")))
+def _name_pattern(words: Iterable[str]) -> str:
+    return any_of(words).replace(r"\*", "[a-z]*")

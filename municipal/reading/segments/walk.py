@@ -4,7 +4,7 @@ Parts that are plainly not content are stepped over unread, which is most of a r
 """
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -12,14 +12,17 @@ from municipal.errors import PageRefused
 from municipal.folding import fold
 from municipal.reading import limits
 from municipal.reading.segments import elements
-from municipal.reading.segments.elements import BLOCKS, UNSEEN, Claims, claims_of
+from municipal.reading.segments.elements import BLOCKS, UNSEEN, claims_of
 from municipal.reading.segments.lines import Box, Context, Line, Run, Zone, make_line
 from municipal.reading.segments.styles import PLAIN, Look, nest
 from municipal.reading.segments.vocabulary import Vocabulary
+from municipal.reading.text.source import Source
 
 # Their class names describe the author's text, not a part of the page: <td class="contact">.
 _NEVER_ZONES = elements.HEADINGS | elements.TABLE_PARTS | elements.LIST_ITEMS
 _EMPTY_TAGS = UNSEEN | {"br", "hr", "img"}
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_DEEPEST_PATH = 48  # deeper boxes take turns at the last step, so that paths stay short on any page
 _VALUE_START = re.compile(r"(?![はをがのに])\w")
 _LINE_END = re.compile(r"\r\n?|\n")
 # A marked part is furniture without a doubt if it has at most so many characters, or is a list of links.
@@ -27,84 +30,94 @@ _SURE_LENGTHS = {"breadcrumb": 400, "share": 100, "skip": 20, "header": 0}
 _SURE_LENGTH_ABOVE_TITLE = 150
 _MENU_LINKS = 4
 _TEXT_PER_MENU_LINK = 40
-_DEEPEST_ZONE = 3  # measuring a part reads all of it, so nested parts are measured only so often
+# Measuring a part reads all of it, so nested parts are measured only so often.
+_DEEPEST_ZONE = 3
+_DEEPEST_TRAIL = 20
+
+
+class Skipped(NamedTuple):
+    mark: str
+    element: HtmlElement
+    text: str
 
 
 class Walk:
-    """Reads `root` into `lines`. The title and what encloses it are content whatever their marks."""
+    """Reads a page into `lines`. The title and what encloses it are content whatever their marks."""
 
     def __init__(
-        self, root: HtmlElement, title: HtmlElement | None, words: Vocabulary, look: Look, *, skipping: bool
+        self, source: Source, title: HtmlElement | None, words: Vocabulary, *, skipping: bool
     ) -> None:
         self.lines: list[Line] = []
-        self.cells: list[Box] = []
-        self.skipped: list[tuple[str, HtmlElement]] = []  # with the kind of their mark
+        self.cells: dict[int, Box] = {}  # by number
+        self.skipped: list[Skipped] = []
         self.title_index: int | None = None
         self._title = title
-        anchor = title if title is not None else next(root.iter("main"), root.find("body"))
-        self._spine = set() if anchor is None else {anchor, *anchor.iterancestors()}
+        root = source.root
+        anchor = title if title is not None else (source.landmarks["main"] or source.landmarks["body"])[0]
+        self._spine = {anchor, *anchor.iterancestors()}
         self._words = words
         self._skipping = skipping
-        self._claims: dict[object, Claims] = {}
         self._runs: list[Run] = []
         self._image: Run | None = None
         self._gap = 0
         self._boxes = 0
         self._characters = 0
-        self._read(root, (Box(root, "html", "", 0, None), look, None, ""))
+        look = Look(keeps_lines=_is_plain_text(source))
+        self._read(root, (Box(root, "", 0, None, (), (), "", 0, 0, None), look, None, ""))
 
     def _read(self, root: HtmlElement, context: Context) -> None:
         """Without recursion, as trees may be thousands deep."""
-        stack: list[tuple[Iterator[HtmlElement], Context, HtmlElement]] = []
-        children: Iterator[HtmlElement] = iter((root,))
-        runs, enter, add = self._runs, self._enter, self._add
-        while (element := next(children, None)) is not None or stack:
-            if element is None:
-                inner: Context | None = context
-                children, context, element = stack.pop()
-            elif inner := enter(element, context):
+        stack: list[tuple[HtmlElement, Context]] = []
+        element, runs = root, self._runs
+        while True:
+            if inner := self._enter(element, context):
                 if (text := element.text) and (runs or text.strip(" \t\n")):
-                    add(text, inner)
+                    self._add(text, inner)
                 if len(element):
-                    stack.append((children, context, element))
-                    children, context = iter(element), inner
+                    stack.append((element, context))
+                    element, context = element[0], inner
                     continue
-            if (runs or self._image) and inner and inner[0] is not context[0]:
+            # Leave the element, and each one around it of which it is the end.
+            while stack:
+                if (runs or self._image) and inner and inner[0] is not context[0]:
+                    self._end_line()
+                if (text := element.tail) and (runs or text.strip(" \t\n")):
+                    self._add(text, context)
+                if (following := element.getnext()) is not None:
+                    element = following
+                    break
+                inner, (element, context) = context, stack.pop()
+            else:
                 self._end_line()
-            if (text := element.tail) and (runs or text.strip(" \t\n")):
-                add(text, context)
-        self._end_line()
+                return
 
     def _enter(self, element: HtmlElement, context: Context) -> Context | None:
         """The context of an element's text, or None if there is none to read."""
         tag = element.tag
-        if tag in _EMPTY_TAGS or not isinstance(tag, str):
-            self._pass(element, context)
-            return None
-        attributes = element.items()
-        key = (tag, *attributes) if attributes else tag
-        if (claims := self._claims.get(key)) is None:
-            claims = self._claims[key] = claims_of(tag, attributes, self._words)
-        own, names, mark = claims
-        box, look, link, inline_names = context
         is_block = tag in BLOCKS
-        if is_block and (self._runs or self._image):
-            self._end_line()
-        if mark or own.hidden:
+        if is_block:
+            if self._runs or self._image:
+                self._end_line()
+        elif tag in _EMPTY_TAGS or not isinstance(tag, str):
+            self._pass(element, tag, context)
+            return None
+        claims = claims_of(element, tag, self._words)
+        box, look, link, names = context
+        mark = claims.mark
+        if mark or claims.look.hidden:
             if element in self._spine:
                 mark = ""
-            elif own.hidden or self._skips(element, tag, mark, box):
+            elif claims.is_hidden or (mark and self._skips(element, tag, mark, box)):
                 return None
-        if own is not PLAIN:
-            look = nest(look, own)
+        if claims.look is not PLAIN:
+            look = nest(look, claims.look)
         if is_block:
-            return self._open_box(element, tag, names, mark, box), look, link, ""
+            return self._open_box(element, tag, claims.names, mark, box), look, link, ""
         if tag == "a" and element.get("href") is not None:
             link = element
-        return box, look, link, f" {names}" if names else inline_names
+        return box, look, link, f" {claims.names}" if claims.names else names
 
-    def _pass(self, element: HtmlElement, context: Context) -> None:
-        tag = element.tag
+    def _pass(self, element: HtmlElement, tag: str, context: Context) -> None:
         if tag == "br":
             self._end_line()
         elif tag == "hr":
@@ -117,27 +130,33 @@ class Walk:
         """Whether a marked element is surely furniture. If not it is read, into a zone."""
         if not self._skipping or mark == "contact" or (box.zone and box.zone.depth >= _DEEPEST_ZONE):
             return False
-        if tag in _NEVER_ZONES or tag not in BLOCKS or box.cell:
-            is_leaf = mark == "skip" and len(element) < 2 and not any(map(len, element))
-            if not (
-                is_leaf or tag == "nav" or (mark == "breadcrumb" and tag in BLOCKS and len(box.path) < 20)
-            ):
-                return False
+        is_part_of_page = tag == "nav" or (tag in BLOCKS and tag not in _NEVER_ZONES and not box.cell)
+        is_trail = mark == "breadcrumb" and tag in BLOCKS and len(box.path) < _DEEPEST_TRAIL
+        is_skip_link = mark == "skip" and len(element) < 2 and not any(map(len, element))
+        if not (is_part_of_page or is_trail or is_skip_link):
+            return False
         in_body = self.title_index is not None or self._title is None
         if in_body and mark in ("header", "side", "related"):
             return False
-        length, links = len(elements.visible_text(element)), elements.count_links(element)
-        is_menu = links >= _MENU_LINKS and length <= _TEXT_PER_MENU_LINK * links
-        if is_menu or length <= _SURE_LENGTHS.get(mark, 0 if in_body else _SURE_LENGTH_ABOVE_TITLE):
-            self.skipped.append((mark, element))
+        text = elements.visible_text(element)
+        is_short = len(text) <= _SURE_LENGTHS.get(mark, 0 if in_body else _SURE_LENGTH_ABOVE_TITLE)
+        if is_short or elements.count_links(element) >= max(_MENU_LINKS, len(text) / _TEXT_PER_MENU_LINK):
+            self.skipped.append(Skipped(mark, element, text))
             return True
         return False
 
     def _open_box(self, element: HtmlElement, tag: str, names: str, mark: str, parent: Box) -> Box:
-        self._boxes += 1
-        box = Box(element, tag, names, self._boxes, parent)
-        if box.cell is box:
-            self.cells.append(box)
+        number = self._boxes = self._boxes + 1
+        path, ids = parent.path, parent.ids
+        if len(path) > _DEEPEST_PATH:
+            path, ids = path[:-1], ids[:-1]
+        level = _HEADING_LEVELS.get(tag, parent.heading_level)
+        # Adding tuples is quicker than unpacking them.
+        path, ids = path + (tag,), ids + (number,)  # noqa: RUF005
+        box = Box(element, tag, number, parent, path, ids, names, level, parent.cell, parent.zone)
+        if tag in ("td", "th"):
+            box.cell = number
+            self.cells[number] = box
         if element is self._title:
             self.title_index = len(self.lines)
         elif mark and (tag == "nav" or not (tag in _NEVER_ZONES or parent.cell)):
@@ -149,9 +168,10 @@ class Walk:
         return box
 
     def _add(self, text: str, context: Context) -> None:
-        if context[1].symbols and len(text.strip()) == 1 and not self._runs:
+        look = context[1]
+        if look.symbols and len(text.strip()) == 1 and not self._runs:
             text = "●"
-        elif context[1].keeps_lines:
+        elif look.keeps_lines:
             *whole, text = _LINE_END.split(text.replace(" ", "\xa0"))
             for part in whole:
                 self._runs.append((part, context))
@@ -191,8 +211,14 @@ class Walk:
             raise PageRefused(f"the page has more than {limits.MAX_CHARACTERS:,} characters of text")
 
 
+def _is_plain_text(source: Source) -> bool:
+    blocks = ("br", "div", "table", "li", "h1", "h2")
+    return "</" not in source.text and next(source.root.iter(*blocks), None) is None
+
+
 def _set_label_apart(runs: list[Run]) -> None:
     """In `<span class="label">会場</span>公民館`, a style sheet makes the space."""
     (label, context), (value, next_context) = runs[:2]
-    if len(label) > 1 and context[3] not in ("", next_context[3]) and _VALUE_START.match(value):
+    names, next_names = context[-1], next_context[-1]
+    if len(label) > 1 and names not in ("", next_names) and _VALUE_START.match(value):
         runs[0] = (f"{label} ", context)

@@ -21,7 +21,9 @@ _WIDE_MARKS = (
 _JIS_ESCAPE = re.compile(rb"\x1b(?:\$[B@]|\(I)")
 _CHARSET = re.compile(r"charset\s{0,8}=[\s\"']{0,8}([\w.:-]{1,40})", re.IGNORECASE)
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_JAPANESE_CHARSETS = ("Shift_JIS", "EUC-JP")
 _KANA = re.compile("[ぁ-んァ-ヶ]")
+_SOME_KANA = re.compile("(?:[^ぁ-んァ-ヶ]*+.){8}")
 _JAPANESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e①-⑳]")
 _JAPANESE_WORD = re.compile(f"{_JAPANESE.pattern}{{2}}")
 _MARKUP_OR_KANA = re.compile("[\t\n\r -~\u3000-\u30ff]")
@@ -79,8 +81,7 @@ def _decode_narrow(body: bytes, content_type: str | None, encoding: str | None) 
     try:
         return Decoded(body.decode("utf-8"), "UTF-8")
     except UnicodeDecodeError:
-        charset = _likeliest(body, content_type)
-        return Decoded(whatwg.decode(body, charset), charset)
+        return _decode_legacy(body, _declared(body, content_type))
 
 
 def _is_jis(body: bytes) -> bool:
@@ -88,17 +89,25 @@ def _is_jis(body: bytes) -> bool:
     return escapes > 0 and (body.isascii() or escapes > len(_NOT_ASCII.findall(body)))
 
 
-def _likeliest(body: bytes, content_type: str | None) -> str:
-    """The encoding of a body that is not clean UTF-8."""
-    sample = _sample(body)
-    declared = _declared(body, content_type)
-    for charset in dict.fromkeys([*declared, "Shift_JIS", "EUC-JP"]):
-        if charset in ("Shift_JIS", "EUC-JP") and _is_clean_japanese(whatwg.decode(sample, charset)):
-            return charset
+def _decode_legacy(body: bytes, declared: list[str]) -> Decoded:
+    """A body that is not clean UTF-8. It is judged by a sample from where its ASCII ends."""
+    start = found.start() if (found := _NOT_ASCII.search(body)) else 0
+    for charset in sorted(_JAPANESE_CHARSETS, key=[*declared, *_JAPANESE_CHARSETS].index):
+        text = whatwg.decode(body, charset)
+        sample = text[start : start + _SAMPLE // 2]
+        # A body that was cut short may end in the middle of a character.
+        if _BROKEN not in sample[:-1] and _SOME_KANA.match(sample, 0, 4096):
+            return Decoded(text, charset)
+    charset = _likeliest(body, body[start : start + _SAMPLE], declared)
+    return Decoded(whatwg.decode(body, charset), charset)
+
+
+def _likeliest(body: bytes, sample: bytes, declared: list[str]) -> str:
+    """The encoding of a body that is broken in places, or has few kana."""
     as_utf8 = body.decode("utf-8", "replace")
     if len(_JAPANESE.findall(as_utf8, 0, 64 * _SAMPLE)) > as_utf8.count(_BROKEN, 0, 64 * _SAMPLE):
         return "UTF-8"
-    texts = {charset: whatwg.decode(sample, charset) for charset in ("Shift_JIS", "EUC-JP")}
+    texts = {charset: whatwg.decode(sample, charset) for charset in _JAPANESE_CHARSETS}
     best = max(texts, key=lambda charset: _japanese_score(texts[charset]))
     if len(_KANA.findall(texts[best])) > 2 * texts[best].count(_BROKEN) + 2:
         return best
@@ -113,22 +122,10 @@ def _likeliest(body: bytes, content_type: str | None) -> str:
     return guess if guess in texts or _japanese_score(texts[best]) <= 0 else best
 
 
-def _sample(body: bytes) -> bytes:
-    """Enough to judge by, from where the ASCII ends."""
-    found = _NOT_ASCII.search(body)
-    start = found.start() if found else 0
-    return body[start : start + _SAMPLE]
-
-
 def _declared(body: bytes, content_type: str | None) -> list[str]:
     header = _CHARSET.search(content_type or "")
     names = [whatwg.declared_encoding(body[:_SAMPLE]), header and whatwg.resolve_label(header[1])]
     return [name for name in names if name and not name.startswith(("UTF-", "replacement"))]
-
-
-def _is_clean_japanese(text: str) -> bool:
-    # The sample may end in the middle of a character.
-    return _BROKEN not in text[:-1] and len(_KANA.findall(text, 0, 4096)) >= 8
 
 
 def _japanese_score(text: str) -> int:

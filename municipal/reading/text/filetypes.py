@@ -16,18 +16,19 @@ _SIGNATURES = {
     "a database": rb"SQLite format 3\x00",
     "a Safari web archive": rb"bplist0",
 }
-_KINDS = {kind: re.compile(signature, re.DOTALL) for kind, signature in _SIGNATURES.items()}
+_ANY_SIGNATURE = re.compile(b"|".join(_SIGNATURES.values()), re.DOTALL)
 # NUL and ESC are left out: they occur in real pages, and ISO-2022-JP is built on ESC.
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL = bytes([*range(0x01, 0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 _MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}?content-type:\s*multipart/related", re.IGNORECASE)
 
 
 def refuse_binary(body: bytes) -> None:
-    for kind, signature in _KINDS.items():
-        if signature.match(body):
-            raise PageRefused(f"it is {kind}, not a web page or a PDF")
+    if _ANY_SIGNATURE.match(body):
+        kind = next(kind for kind, signature in _SIGNATURES.items() if re.match(signature, body, re.DOTALL))
+        raise PageRefused(f"it is {kind}, not a web page or a PDF")
     head = body[:2048]
-    if len(_CONTROL.findall(head)) > 4 + len(head) // 20 and not wide_encoding(body):
+    controls = len(head) - len(head.translate(None, _CONTROL))
+    if controls > 4 + len(head) // 20 and not wide_encoding(body):
         raise PageRefused("it is binary data, not a web page or a PDF")
 
 

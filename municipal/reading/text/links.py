@@ -1,6 +1,7 @@
 """An `href` as the absolute address that a browser would ask for."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from frostwork.encoding import codec_name
@@ -10,6 +11,14 @@ from municipal.reading.limits import MAX_URL_LENGTH
 
 _IGNORED = re.compile(r"[\t\n\r\x00]")
 _NEEDS_ESCAPING = re.compile(r"""[^!#-;=?-\[\]_a-z~|]""")
+# Most addresses need no parsing: https://www.example.jp/, /kosodate/12.html?m=1#top, ../img/a.pdf
+_SITE = r"https?://[a-z0-9.-]++"
+_NAME = r"[\w~+,=@-][\w~%+,=@.-]*+"
+_FILE = rf"(?:{_NAME})?(?:\?[\w~%+,=@.&/:-]++)?(?:#[\w%.-]++)?"
+_PLAIN_BASE = re.compile(rf"(?P<site>{_SITE})/(?P<folders>(?:{_NAME}/)*+){_FILE}", re.ASCII)
+_PLAIN_LINK = re.compile(
+    rf"(?P<start>{_SITE}/|/|(?:\./)?(?:\.\./)*+(?=\w))(?P<rest>(?:{_NAME}/)*+{_FILE})", re.ASCII
+)
 
 
 def resolve_link(base: str, href: str | None, charset: str = "UTF-8") -> str | None:
@@ -19,6 +28,23 @@ def resolve_link(base: str, href: str | None, charset: str = "UTF-8") -> str | N
     """
     if href is None or len(href) > MAX_URL_LENGTH:
         return None
+    if (plain := _PLAIN_LINK.fullmatch(href)) and (folder := _folder(base, plain["start"])):
+        return folder + plain["rest"]
+    return _join(base, href, charset)
+
+
+@lru_cache(maxsize=1024)
+def _folder(base: str, start: str) -> str | None:
+    """Where the start of a plain link leads, if the base is plain too."""
+    if start.startswith("http"):
+        return start
+    if not (plain := _PLAIN_BASE.fullmatch(base)):
+        return None
+    folders = [] if start == "/" else plain["folders"].split("/")[: -1 - start.count("..")]
+    return "/".join([plain["site"], *folders, ""])
+
+
+def _join(base: str, href: str, charset: str) -> str | None:
     href = _IGNORED.sub("", href).strip()
     if "\\" in href:
         path, mark, query = href.partition("?")

@@ -3,7 +3,7 @@
 import re
 
 from lxml import etree
-from lxml.html import HtmlElement, HTMLParser
+from lxml.html import HtmlElement
 
 from municipal.errors import PageRefused
 from municipal.reading.limits import MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING
@@ -21,14 +21,18 @@ _UNTIL_CROWDED_TAG = re.compile(
     rb"(?:[^<]++|%s|%s|<(?![a-z]))*+" % (_NOT_MARKUP, _ORDINARY_TAG), re.IGNORECASE | re.DOTALL
 )
 _SMALL_PAGE = 150_000  # too small to reach a limit, or to be slow
+_ONE_CLASS = etree.ElementDefaultClassLookup(
+    HtmlElement
+)  # lxml.html's own lookup runs Python for each element
 
 
 def parse_html(text: str) -> HtmlElement:
-    """The `html` element, which always has a `body`."""
+    """The `html` element, which always has a `body`. Comments are left out."""
     data = _close_open_ends(_PAGE_END.sub(b"", text.encode("utf-8", "replace")))
     if len(data) > _SMALL_PAGE:
         _check_size(data)
-    parser = HTMLParser(recover=True, encoding="utf-8", huge_tree=True)
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False, remove_comments=True)
+    parser.set_element_class_lookup(_ONE_CLASS)
     root: HtmlElement | None = etree.fromstring(data.strip() or b"<html/>", parser)
     for error in parser.error_log.filter_from_fatals():
         if "depth" in error.message:
@@ -61,13 +65,10 @@ def _close_open_ends(data: bytes) -> bytes:
 
 def _move_content_to_body(root: HtmlElement) -> None:
     """With no `</head>` or `<body>`, libxml2 keeps `<main>` and other newer elements in the head."""
-    body = root.find("body")
-    if body is None:
-        body = etree.SubElement(root, "body")
-    head = root.find("head")
-    if head is None:
-        return
-    strays = [child for child in head if isinstance(child.tag, str) and child.tag not in _HEAD_TAGS]
+    parts = {part.tag: part for part in reversed(root)}
+    body = parts["body"] if "body" in parts else etree.SubElement(root, "body")
+    head = parts.get("head", ())
+    strays = [child for child in head if child.tag not in _HEAD_TAGS and isinstance(child.tag, str)]
     if strays:
         if body.text:
             lead = etree.Element("span")

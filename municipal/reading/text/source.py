@@ -12,6 +12,8 @@ from municipal.reading.text.filetypes import refuse_binary, unpack_saved_page
 from municipal.reading.text.links import resolve_link
 from municipal.reading.text.markup import parse_html
 
+_LANDMARKS = ("base", "meta", "title", "body", "main", "h1", "h2", "h3")
+
 
 @dataclass
 class Source:
@@ -31,6 +33,14 @@ class Source:
         """The HTML tree, which always has a body. Readers share it, so none may change it."""
         return parse_html(self.text)
 
+    @cached_property
+    def landmarks(self) -> dict[str, list[HtmlElement]]:
+        """The elements that speak for the whole page, by tag. One search finds them all."""
+        found: dict[str, list[HtmlElement]] = {tag: [] for tag in _LANDMARKS}
+        for element in self.root.iter(*_LANDMARKS):
+            found[element.tag].append(element)
+        return found
+
     @property
     def is_pdf(self) -> bool:
         start = self.body.find(b"%PDF-", 0, 1024)
@@ -39,7 +49,7 @@ class Source:
     @cached_property
     def base_url(self) -> str:
         """What relative links start from: the page's `<base href>`, else its own address."""
-        hrefs = (base.get("href") for base in self.root.iter("base"))
+        hrefs = (base.get("href") for base in self.landmarks["base"])
         return resolve_link(self.url, next(filter(None, hrefs), None)) or self.url
 
     def resolve(self, href: str | None) -> str | None:

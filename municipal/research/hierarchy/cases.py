@@ -85,18 +85,15 @@ def _default_relation(example: Example) -> list[Case]:
 
 def _three_way(example: Example) -> list[Case]:
     # The paper's segments were corrected by hand: here, lines with no label are left out.
-    kept = sorted({index for i, (parent, _) in example.links.items() for index in (i, parent)} - {ROOT})
+    kept = example.linked
     lines = [example.lines[index] for index in kept]
     cases = []
 
     def classify(left: int, index: int, right: int | None) -> Relation | None:
         parent, relation = example.links.get(kept[index], (ROOT, None))
         tag = relation if parent == kept[left] else None
-        cases.append(
-            _case(
-                paper.CLASSES[tag] if tag else paper.UNLINKED, paper.paper_features(lines, left, index, right)
-            )
-        )
+        label = paper.CLASSES[tag] if tag else paper.UNLINKED
+        cases.append(_case(label, paper.paper_features(lines, left, index, right)))
         return tag
 
     cascade(len(lines), classify)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from municipal.reading.hierarchy.ancestors import ROOT
-from municipal.reading.hierarchy.traits import Traits
+from municipal.reading.hierarchy.traits import LABEL_TAGS, VERBS, Traits
 from municipal.records import Relation
 from municipal.research.hierarchy.examples import Example, Label
 
-_BRACKETED = {"mark": "bracket", "number": 0, "pos": "記号"}
+_BRACKETED = {"mark": "bracket", "number": 0, "ends_in_verb": False, "pos": "記号"}
 _HEADING_FORMS: tuple[dict[str, Any], ...] = (  # from the most prominent down
     {"bold": True, "starts_bold": True, "size": 1},
     {"bold": True, "starts_bold": True},
@@ -35,8 +35,7 @@ _TERM_LEVEL = 7
 def degrade(example: Example, copy: int) -> Example:
     """The same example and number always give the same copy. It keeps the site, and so the fold."""
     dice = random.Random(f"{example.name}/{copy}")
-    kept = sorted({index for i, (parent, _) in example.links.items() for index in (i, parent)} - {ROOT})
-    lines = {index: replace(example.lines[index]) for index in kept}
+    lines = {index: replace(example.lines[index]) for index in example.linked}
     links = dict(example.links)
     if dice.random() < 0.5:
         _join_fields(lines, links, dice.choice(_FIELD_MARKS))
@@ -55,7 +54,7 @@ def degrade(example: Example, copy: int) -> Example:
 
 
 def _level(line: Traits) -> int:
-    return 0 if line.is_title else _TERM_LEVEL if line.tag in ("dt", "label") else line.level
+    return 0 if line.is_title else _TERM_LEVEL if line.tag in LABEL_TAGS else line.level
 
 
 def _join_fields(
@@ -66,14 +65,8 @@ def _join_fields(
     joined = {}
     for index, line in list(lines.items()):
         value = lines.get(index + 1)
-        is_label = _level(line) and line.label and line.length < 2 and index in lines
-        if (
-            is_label
-            and value
-            and links.get(index + 1, (ROOT,))[0] == index
-            and not _level(value)
-            and children[index] < 4
-        ):
+        is_label = index in lines and _level(line) and line.label and line.length < 2 and children[index] < 4
+        if is_label and value and not _level(value) and links.get(index + 1, (ROOT,))[0] == index:
             lines[index] = replace(
                 value,
                 label=line.label,
@@ -102,6 +95,7 @@ def _restyle_headings(lines: dict[int, Traits], dice: random.Random) -> None:
         if form := forms.get(_level(line)):
             is_bare = bare_labels and line.label and _level(line) == levels[-1]
             plain = replace(line, level=0, tag="p", bold=False, starts_bold=False, size=0, named_heading=True)
+            plain.ends_in_verb = line.pos in VERBS
             lines[index] = replace(plain, **({} if is_bare or (line.number and "mark" in form) else form))
 
 

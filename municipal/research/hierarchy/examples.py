@@ -49,6 +49,13 @@ class Example:
                 links.setdefault(positions[home], (above, relation))
         return links
 
+    @property
+    def linked(self) -> list[int]:
+        """Those of `lines` that are at either end of a labelled link."""
+        return sorted(
+            {index for child, (parent, _) in self.links.items() for index in (child, parent)} - {ROOT}
+        )
+
 
 def make_example(page: LabelledPage, lexicons: Lexicons) -> Example:
     try:
@@ -58,7 +65,7 @@ def make_example(page: LabelledPage, lexicons: Lexicons) -> Example:
     homes = align([line.text for line in page.outline], [found.text for found in document.segments])
     labels = [Label(home, line.parent, line.relation) for home, line in zip(homes, page.outline, strict=True)]
     flow = flowing(document)
-    lines = describe(document, flow, lexicons)
+    lines = describe(document, flow, lexicons, with_pos=True)
     return Example(page.name, page.site, page.url, len(document.segments), flow, lines, labels, page.is_real)
 
 

@@ -5,7 +5,7 @@ import pytest
 from municipal.errors import MunicipalError
 from municipal.reading.hierarchy import build
 from municipal.reading.hierarchy.ancestors import link_to_ancestors
-from municipal.reading.hierarchy.default import score_places
+from municipal.reading.hierarchy.default import score_places, scores_of
 from municipal.reading.hierarchy.features import Page, choice_features
 from municipal.reading.hierarchy.linear import load_model
 from municipal.reading.hierarchy.marks import leading_mark
@@ -41,6 +41,17 @@ def test_a_bare_label_heads_its_value():
     assert (tree["1月9日（土）"], tree["会場"], tree["みほん館"]) == ("日時", "冬の催し", "会場")
 
 
+def test_like_lines_in_a_row_are_siblings():
+    hours = ["10:00～ 開会", "11:00～ お囃子", "12:00～ 餅つき", "13:00～ 閉会"]
+    tree = parents(titled("<p>当日の流れは次のとおりです。</p><p>" + "<br>".join(hours)))
+    assert len({tree[hour] for hour in hours}) == 1
+
+
+def test_a_link_to_a_heading_tag_is_always_h():
+    body = "<h2>対象：町内に住む方で、次の条件のすべてに当てはまる方。</h2><ul><li>小学生</li></ul>"
+    assert document_of(titled(body), "default").segments[2].relation is Relation.HEADING
+
+
 def test_terms_head_their_definitions():
     tree = parents(titled("<dl><dt>日時</dt><dd>9日</dd><dd>16日</dd><dt>会場</dt><dd>館</dd></dl>"))
     assert [tree[text] for text in ("9日", "16日", "会場", "館")] == ["日時", "日時", "冬の催し", "会場"]
@@ -72,7 +83,7 @@ def test_the_quick_scores_are_those_of_the_trained_features():
         def choose(stack, index, page=page):
             plain = [model.score(choice_features(page, stack, index, place)) for place in range(len(stack))]
             if index:
-                assert score_places(page, stack, index, 0, model) == pytest.approx(plain)
+                assert score_places(page, stack, index, 0, scores_of(model)) == pytest.approx(plain)
             return plain.index(max(plain))
 
         link_to_ancestors(example.lines, choose)

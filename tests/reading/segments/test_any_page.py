@@ -1,9 +1,12 @@
+import gc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from municipal.errors import PageRefused
 from municipal.reading import limits
+from municipal.reading.collector import collector_paused
 from municipal.reading.hierarchy import METHODS
 from tests.support.documents import document_of, texts
 from tests.support.trees import assert_well_formed
@@ -61,6 +64,15 @@ def test_unmarked_text_is_never_lost(pieces):
     numbered = "".join(f"{piece}語{number}。" for number, piece in enumerate(pieces))
     kept = "".join(texts(f"<title>題</title><h1>題</h1>{numbered}"))
     assert [number for number in range(len(pieces)) if f"語{number}。" not in kept] == []
+
+
+def test_a_page_leaves_no_cycles_to_collect():
+    page = "<h1>題</h1><nav>目次</nav><table><tr><th>日時<td><a href=a>1月9日</a></table><p>甲<p>乙です"
+    document_of(page, "default")  # loads the word lists and models
+    gc.collect()
+    with collector_paused():
+        document_of(page * 100, "default")
+        assert gc.collect() < 100
 
 
 def test_deep_nesting_needs_no_recursion():

@@ -2,6 +2,9 @@ from datetime import date
 
 import pytest
 
+import municipal
+from municipal.reading.segments import segment
+from municipal.reading.text.source import Source
 from tests.support.documents import document_of, titled
 
 DAY = "<p>日時：1月9日（土）</p>"
@@ -69,6 +72,13 @@ def test_an_events_date_is_not_the_pages(body):
     document = document_of(titled(body))
     assert document.page_date is None
     assert any("2027年1月9日" in found.text for found in document.segments)
+
+
+def test_a_pages_date_may_be_of_an_era_that_the_user_adds(tmp_path):
+    (tmp_path / "dates").mkdir()
+    (tmp_path / "dates" / "eras.txt").write_text("2040: 光文\n", "utf-8")
+    source = Source(titled(f"<p>更新日：光文 2 年1月4日</p>{DAY}").encode(), "https://town.example/")
+    assert segment(source, municipal.load_lexicons(folders=[tmp_path])).page_date == date(2041, 1, 4)
 
 
 def test_json_ld_is_opened_and_broken_json_ignored():
