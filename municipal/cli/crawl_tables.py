@@ -1,14 +1,11 @@
 """What `municipal status` and `municipal follow` print."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from rich.cells import cell_len
-
 from municipal import registry
-from municipal.cli.output import print_exactly
+from municipal.cli.output import print_exactly, print_table
 from municipal.clock import JAPAN
 from municipal.export.common import one_line
 from municipal.export.jsonl import json_text
@@ -99,12 +96,3 @@ def _minute(moment: datetime) -> str:
 
 def _iso(moment: datetime | None) -> str | None:
     return moment.astimezone(JAPAN).isoformat(timespec="seconds") if moment else None
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """One line a row, however long its last cell, so that `grep` finds a city with its cause."""
-    table = [header, *([one_line(cell) for cell in row] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        sys.stdout.write("  ".join(cells).rstrip() + "\n")

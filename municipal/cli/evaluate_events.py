@@ -40,8 +40,7 @@ def command(
     CORPUS is a folder of pages labelled with their events.
 
     \b
-    Example:
-      municipal evaluate events my-pages --verbose
+    municipal evaluate events my-pages --verbose
     """
     from municipal.reading.text.lexicons import load_lexicons
     from municipal.research.events.evaluation import evaluate

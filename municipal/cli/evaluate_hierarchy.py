@@ -58,8 +58,7 @@ def command(
     Scores the pages in CORPUS, or with no CORPUS the bundled vectors.
 
     \b
-    Example:
-      municipal evaluate hierarchy my-pages --no-ablation
+    municipal evaluate hierarchy my-pages --no-ablation
     """
     from municipal.reading.hierarchy.linear import load_model
     from municipal.reading.text.lexicons import load_lexicons

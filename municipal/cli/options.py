@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import click
 
 from municipal.clock import parse_day
 from municipal.errors import MunicipalError
+
+Command = Callable[..., None]
 
 
 class Day(click.ParamType[date]):
@@ -40,3 +43,10 @@ lexicons_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of word lists to add to the bundled ones.",
 )
+
+cities_option = click.option("--city", multiple=True, metavar="CITY", help="Only this one. May be repeated.")
+
+
+def format_option(for_people: str = "table") -> Callable[[Command], Command]:
+    choice = click.Choice([for_people, "jsonl"])
+    return click.option("--format", "format_name", type=choice, default=for_people, show_default=True)

@@ -3,7 +3,9 @@
 import io
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from municipal.export.common import one_line
 
 
 def terminal_width() -> int | None:
@@ -21,3 +23,14 @@ def print_exactly(chunks: Iterable[str]) -> bool:
         printed = True
     sys.stdout.flush()
     return printed
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """One line a row, however long its last cell, so that `grep` finds a city with its cause."""
+    from rich.cells import cell_len
+
+    table = [header, *([one_line(cell) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        sys.stdout.write("  ".join(cells).rstrip() + "\n")

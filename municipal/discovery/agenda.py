@@ -38,9 +38,8 @@ class Agenda:
     def asks_again(self, lead: Lead, page: KnownPage) -> bool:
         today, role = self._plan.today, lead.link.role
         days_since = (today - page.fetched_at.date()).days
-        is_list = role in PAGING or (
-            role is Role.LINK and lead.link.score >= PROMISING and not page.held_events
-        )
+        is_promising = role is Role.LINK and lead.link.score >= PROMISING
+        is_list = role in PAGING or (is_promising and not page.held_events)
         due = (role in SEEDS and days_since > 0) or is_due(page, today, is_list=is_list)
         if self._resumed and page.fetched_at >= self._resumed:
             if not (page.failure or (due and days_since)) or self._rechecks_left <= 0:
@@ -57,11 +56,8 @@ class Agenda:
     def finish(self) -> None:
         trail, plan = self._trail, self._plan
         trail.is_unfinished, trail.paused, trail.wasted, trail.useful = False, None, 0.0, 0
-        trail.plan, trail.encoding, trail.horizon = (
-            plan.checksum(),
-            plan.site.encoding,
-            plan.horizon.isoformat(),
-        )
+        trail.plan, trail.encoding = plan.checksum(), plan.site.encoding
+        trail.horizon = plan.horizon.isoformat()
         if self._explores:
             trail.explored = plan.today.isoformat()
         trail.forget_barren(plan.today)

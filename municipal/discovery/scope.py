@@ -38,11 +38,8 @@ class Scope:
 
     def move_to(self, host: str) -> bool:
         """Take in the host that the site has moved to, if it can be this government's."""
-        if (
-            self._only
-            or not (host.endswith(".lg.jp") or _KIND_AND_NAME.search(host))
-            or self._is_foreign(host)
-        ):
+        is_governmental = host.endswith(".lg.jp") or _KIND_AND_NAME.search(host)
+        if self._only or not is_governmental or self._is_foreign(host):
             return False
         self.moved_hosts.add(_bare(host))
         self._origins.clear()
@@ -54,11 +51,12 @@ class Scope:
         if self._only:
             return _host_and_port(origin) == self._only
         host = _bare(host_of(origin))
-        if host in self._given or host in self._hints:
+        if host == self._home or host in self._given or host in self._hints:
             return True
-        return any(domain == self._home or domain in self.moved_hosts for domain in _domains(host)) and (
-            host == self._home or self._city.code in (_owners(host) or {self._city.code})
-        )
+        if not any(domain == self._home or domain in self.moved_hosts for domain in _domains(host)):
+            return False
+        owners = _owners(host)  # a sub-domain of ours may be another government's site
+        return not owners or self._city.code in owners
 
     def _excludes(self, url: str) -> bool:
         forms = (unquote(url), unquote(path_of(url)))

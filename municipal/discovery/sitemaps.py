@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from datetime import date
+from itertools import islice
 
 from municipal.discovery.addresses import page_address
 from municipal.discovery.links import PROMISING, Link, Role
@@ -49,7 +50,7 @@ def sitemap_links(source: Source, scorer: Scorer, today: date) -> Iterator[Link]
 
 def _locations(text: str) -> list[list[str]]:
     found: list[list[str]] = []
-    for field, _ in zip(_FIELD.finditer(text), range(_MOST_FIELDS), strict=False):
+    for field in islice(_FIELD.finditer(text), _MOST_FIELDS):
         if field[1] == "loc":
             found.append([field[2].strip(), ""])
         elif found:

@@ -78,9 +78,8 @@ class Walk:
 
     def remembered(self, lead: Lead) -> Notes:
         known = self._known.get(lead.url)
-        return (
-            Notes.from_json(lead.url, self._notes_of(lead.url)) if known and known.content_hash else Notes()
-        )
+        was_read = known is not None and known.content_hash is not None
+        return Notes.from_json(lead.url, self._notes_of(lead.url)) if was_read else Notes()
 
     def visited(self, lead: Lead, notes: Notes, before: Notes) -> None:
         """Take in a page's notes. `before` are those from earlier runs, the same if it is unchanged."""
@@ -144,9 +143,8 @@ class Walk:
         """Those that robots.txt names, or else the usual one."""
         named = filter(None, (resolve_link(start.url, url) for url in self.trail.sitemaps))
         urls = [url for url in map(page_address, named) if self._scope.allows(url)]
-        return [
-            Link(url, Role.SITEMAP, SITEMAP_SCORE) for url in urls or [f"{origin_of(start.url)}/sitemap.xml"]
-        ]
+        usual = f"{origin_of(start.url)}/sitemap.xml"
+        return [Link(url, Role.SITEMAP, SITEMAP_SCORE) for url in urls or [usual]]
 
     def _is_worth(self, lead: Lead) -> bool:
         return lead.url in self._known or self._patience.allows(lead)

@@ -22,6 +22,7 @@ MAX_DATA_VALUES = 500_000  # of one JSON or JavaScript literal
 MAX_PROPERTIES = 120_000  # of one iCalendar file, where each day of a list is one
 MAX_RULE_DAYS = 1_000_000  # that the repeat rules of one iCalendar file run over
 MAX_CALENDAR_PIECES = 40_000  # runs of text in one calendar page
+MAX_CALENDAR_LINKS = 40_000  # of one calendar page
 MAX_PDF_PAGES = 100
 MAX_PDF_CHARACTERS = 200_000
 MAX_PDF_SECONDS = 4  # of processor time in PDFium

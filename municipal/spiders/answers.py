@@ -1,11 +1,11 @@
 """From an HTTP response to an item."""
 
 from datetime import date
-from email.utils import parsedate_to_datetime
 
 from scrapy.http import Response
 
 from municipal.clock import JAPAN
+from municipal.crawling.downloads.responses import header_moment, header_text
 from municipal.discovery.frontier import Lead
 from municipal.discovery.links import Role
 from municipal.discovery.sitemaps import unpacked
@@ -24,27 +24,20 @@ def item_for(response: Response, lead: Lead, known_hash: str | None, encoding: s
     if status in (404, 410):
         return PageItem(lead.url, Answer.GONE)
     if status in _REDIRECTS:
-        if target := resolve_link(response.url, _header(response, "Location", "utf-8") or None):
+        if target := resolve_link(response.url, header_text(response, "Location", "utf-8") or None):
             return PageItem(lead.url, Answer.MOVED, target.partition("#")[0])
         return PageItem(lead.url, Answer.FAILED, "it redirects to no web address")
     if status not in (200, 203):
         return PageItem(lead.url, Answer.FAILED, f"the server answered HTTP {status}")
     body = unpacked(response.body) if lead.link.role is Role.SITEMAP else response.body
-    item = PageItem(lead.url, Answer.SAME, etag=_header(response, "ETag"))
-    item.last_modified = _header(response, "Last-Modified")
+    item = PageItem(lead.url, Answer.SAME, etag=header_text(response, "ETag"))
+    item.last_modified = header_text(response, "Last-Modified")
     if content_hash(body) != known_hash:
-        item.answer, item.modified = Answer.NEW, _day(item.last_modified)
-        item.source = Source(body, lead.url, _header(response, "Content-Type"), encoding)
+        item.answer, item.modified = Answer.NEW, _day_modified(response)
+        item.source = Source(body, lead.url, header_text(response, "Content-Type"), encoding)
     return item
 
 
-def _header(response: Response, name: str, charset: str = "ascii") -> str | None:
-    value = response.headers.get(name)
-    return value.decode(charset, "ignore").replace("\x00", "") if value else None
-
-
-def _day(header: str | None) -> date | None:
-    try:
-        return parsedate_to_datetime(header).astimezone(JAPAN).date() if header else None
-    except (ValueError, OverflowError):
-        return None
+def _day_modified(response: Response) -> date | None:
+    moment = header_moment(response, "Last-Modified")
+    return moment.astimezone(JAPAN).date() if moment and moment.year < date.max.year else None

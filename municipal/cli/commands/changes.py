@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from municipal.cli.options import database_option
+from municipal.cli.options import cities_option, database_option, format_option
 from municipal.cli.output import print_exactly
 from municipal.clock import JAPAN
 from municipal.export.common import one_line
@@ -32,7 +32,7 @@ def _since(ctx: click.Context, param: click.Parameter, text: str | None) -> dict
         ) from None
 
 
-@click.command("changes")
+@click.command()
 @database_option
 @click.option(
     "--since",
@@ -40,10 +40,8 @@ def _since(ctx: click.Context, param: click.Parameter, text: str | None) -> dict
     metavar="ID|DAY|TIME",
     help="After the change with this id, or from this day or time on (Japan time).  [default: all]",
 )
-@click.option("--city", multiple=True, metavar="CITY", help="Only this one. May be repeated.")
-@click.option(
-    "--format", "format_name", type=click.Choice(["table", "jsonl"]), default="table", show_default=True
-)
+@cities_option
+@format_option()
 def command(db: str, since: dict[str, Any], city: tuple[str, ...], format_name: str) -> None:
     """List what happened to events, the oldest first.
 

@@ -24,7 +24,7 @@ def _text_options(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-@click.command("correct")
+@click.command()
 @click.argument("event_id", metavar="[ID]", required=False)
 @database_option
 @_text_options

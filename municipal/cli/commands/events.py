@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from municipal.store.queries.filters import Filter
 
 
-@click.command("events")
+@click.command()
 @database_option
 @click.option("--city", multiple=True, metavar="CITY", help="A slug, name or code. May be repeated.")
 @click.option("--prefecture", multiple=True, metavar="NAME", help="Every government in it. May be repeated.")

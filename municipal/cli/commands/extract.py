@@ -1,5 +1,3 @@
-"""`municipal extract`: read one saved page."""
-
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -10,7 +8,7 @@ import click
 
 import municipal
 from municipal import registry
-from municipal.cli.options import DAY, lexicons_option
+from municipal.cli.options import DAY, format_option, lexicons_option
 from municipal.cli.output import print_exactly, terminal_width
 from municipal.clock import Clock
 from municipal.export.common import one_line
@@ -38,7 +36,7 @@ def _checked_url(ctx: click.Context, param: click.Parameter, url: str | None) ->
 @click.option("--fetched", type=DAY, help="The day it was fetched, which settles years.  [default: today]")
 @click.option("--modified", type=DAY, help="The day it was last changed, if the page does not say.")
 @click.option("--outline", is_flag=True, help="Print the tree of segments instead of the events.")
-@click.option("--format", "form", type=click.Choice(["table", "jsonl"]), default="table", show_default=True)
+@format_option()
 @click.option(
     "--method", type=click.Choice(list(METHODS)), default="default", help="How to build the hierarchy."
 )
@@ -53,7 +51,7 @@ def command(
     fetched: date | None,
     modified: date | None,
     outline: bool,
-    form: str,
+    format_name: str,
     method: str,
     extractor: str,
     encoding: str | None,
@@ -76,24 +74,24 @@ def command(
         encoding=encoding,
         models=models,
     )
-    print_exactly(_outline(found, form) if outline else _events(found, form))
+    print_exactly(_outline(found, format_name) if outline else _events(found, format_name))
     if not outline and not found.events:
         click.echo(f"No events on this page{f' ({found.not_event})' if found.not_event else ''}.", err=True)
 
 
-def _events(page: Page, form: str) -> Iterator[str]:
-    if form == "table":
+def _events(page: Page, format_name: str) -> Iterator[str]:
+    if format_name == "table":
         yield from write_table(page.events, width=terminal_width())
         return
     for event in page.events:
         yield json_text(event_json(event) | {"url": event.url or page.url or None}) + "\n"
 
 
-def _outline(page: Page, form: str) -> Iterator[str]:
+def _outline(page: Page, format_name: str) -> Iterator[str]:
     depths: list[int] = []
     for index, segment in enumerate(page.segments):
         depths.append(0 if segment.parent is None else depths[segment.parent] + 1)
-        if form == "jsonl":
+        if format_name == "jsonl":
             fields = {
                 "index": index,
                 "text": segment.text,

@@ -1,9 +1,9 @@
 import click
 
-from municipal.cli.options import database_option
+from municipal.cli.options import cities_option, database_option
 
 
-@click.command("prune")
+@click.command()
 @database_option
 @click.option(
     "--older-than",
@@ -14,7 +14,7 @@ from municipal.cli.options import database_option
     metavar="DAYS",
     help="How long a page must have been the same.",
 )
-@click.option("--city", multiple=True, metavar="CITY", help="Only this one. May be repeated.")
+@cities_option
 @click.option("--dry-run", is_flag=True, help="Only say what would go.")
 def command(db: str, days: int, city: tuple[str, ...], dry_run: bool) -> None:
     """Delete the stored copies of old pages. Every event and its history stays.

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from municipal.cli.options import database_option, lexicons_option
+from municipal.cli.options import cities_option, database_option, lexicons_option
 
 if TYPE_CHECKING:
     from municipal.reading.routing import Reader
     from municipal.store.rereading import Rereading
 
 
-@click.command("reextract")
+@click.command()
 @database_option
-@click.option("--city", multiple=True, metavar="CITY", help="Only this one. May be repeated.")
+@cities_option
 @lexicons_option
 @click.option("--method", metavar="NAME", help="How the hierarchy is built.")
 @click.option("--extractor", metavar="NAME", help="How events are found in it.")
@@ -32,6 +32,7 @@ def command(db: str, city: tuple[str, ...], lexicon_folders: tuple[Path, ...], *
     """
     from municipal import registry
     from municipal.clock import Clock
+    from municipal.crawling.jobs import slug_of
     from municipal.store import Store
     from municipal.store.rereading import cities_with_pages, reextract
 
@@ -43,7 +44,7 @@ def command(db: str, city: tuple[str, ...], lexicon_folders: tuple[Path, ...], *
             raise click.ClickException(f"{store.name} has no pages of {named[min(missing)]}")
         plans = store.plans()
         for code in named or stored:
-            slug = government.slug if (government := registry.by_code(code)) else code
+            slug = slug_of(code)
             reader = _reader(slug, lexicon_folders, choices, plans[code].options if code in plans else {})
             _report(slug, reextract(store, code, reader.read, Clock().now()))
     if not stored:

@@ -8,7 +8,7 @@ from municipal.cli.options import database_option
 from municipal.errors import MunicipalError
 
 
-@click.command("serve")
+@click.command()
 @database_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 takes any.")

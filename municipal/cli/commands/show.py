@@ -1,16 +1,14 @@
 import click
 
-from municipal.cli.options import database_option
+from municipal.cli.options import database_option, format_option
 from municipal.cli.output import print_exactly
 from municipal.errors import MunicipalError
 
 
-@click.command("show")
+@click.command()
 @click.argument("event_id", metavar="ID")
 @database_option
-@click.option(
-    "--format", "format_name", type=click.Choice(["text", "jsonl"]), default="text", show_default=True
-)
+@format_option("text")
 def command(event_id: str, db: str, format_name: str) -> None:
     """Show one event with its sources, evidence and history."""
     from municipal import registry

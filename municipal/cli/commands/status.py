@@ -2,14 +2,12 @@ import sys
 
 import click
 
-from municipal.cli.options import database_option
+from municipal.cli.options import database_option, format_option
 
 
 @click.command()
 @click.argument("cities", metavar="[CITY]...", nargs=-1)
-@click.option(
-    "--format", "format_name", type=click.Choice(["table", "jsonl"]), default="table", show_default=True
-)
+@format_option()
 @database_option
 def command(cities: tuple[str, ...], format_name: str, db: str) -> None:
     """Show each city's last run, and whether it is healthy, quiet or broken.

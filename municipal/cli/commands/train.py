@@ -23,8 +23,7 @@ def command(corpus: tuple[Path, ...], alone: bool, models: Path, lexicon_folders
     The pages in each CORPUS folder are added to the vectors of the pages that the bundled models saw.
 
     \b
-    Example:
-      municipal train my-pages --models my-models
+    municipal train my-pages --models my-models
     """
     from municipal.reading.text.lexicons import load_lexicons
     from municipal.research.hierarchy.gathering import corpus_examples, with_bundled

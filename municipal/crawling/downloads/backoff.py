@@ -2,9 +2,10 @@
 
 import time
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 from scrapy.http import Response
+
+from municipal.crawling.downloads.responses import header_moment
 
 LONGEST_PAUSE = 60  # a longer Retry-After puts the city off
 LONGEST_PUT_OFF = 30 * 24 * 3600
@@ -74,15 +75,7 @@ def retry_after(response: Response) -> float | None:
     value = (response.headers.get("Retry-After") or b"").strip()
     if value.replace(b".", b"", 1).isdigit():
         return min(float(value), LONGEST_PUT_OFF)
-    if until := http_date(value):
-        now = http_date(response.headers.get("Date") or b"") or datetime.now(UTC)
+    if until := header_moment(response, "Retry-After"):
+        now = header_moment(response, "Date") or datetime.now(UTC)
         return min(max(0.0, (until - now).total_seconds()), LONGEST_PUT_OFF)
     return None
-
-
-def http_date(value: bytes) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(value.decode("latin-1"))
-    except (ValueError, OverflowError):
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -15,7 +15,7 @@ from scrapy import Request
 from yarl import URL
 
 from municipal.crawling.downloads.failures import ConnectionBroken, NotFetched, Refused, Unreachable
-from municipal.crawling.downloads.responses import Answer, check_size
+from municipal.crawling.downloads.responses import RawResponse, check_size
 from municipal.crawling.downloads.tls import explain_tls, tls_context
 
 _KEEP_ALIVE_SECONDS = 4  # under Apache's 5, so that a reused connection is seldom found closed
@@ -43,7 +43,7 @@ class Client:
             middlewares=(_without_instant_retry,),
         )
 
-    async def fetch(self, request: Request, size_limit: int) -> Answer:
+    async def fetch(self, request: Request, size_limit: int) -> RawResponse:
         try:
             return await self._exchange(request, size_limit)
         except aiohttp.ClientConnectorError as error:
@@ -61,7 +61,7 @@ class Client:
         await self._session.close()
         await asyncio.sleep(0)  # the sockets close in the loop's next round
 
-    async def _exchange(self, request: Request, size_limit: int) -> Answer:
+    async def _exchange(self, request: Request, size_limit: int) -> RawResponse:
         url = URL(request.url, encoded=True)  # a Shift_JIS query must go as it is
         headers = dict(request.headers.to_tuple_list())
         # In a tunnel the headers go to the site, which must not see the proxy's password.
@@ -82,7 +82,7 @@ class Client:
             async for chunk in response.content.iter_any():
                 body += chunk
                 check_size(len(body), size_limit)
-            return Answer(response.status, response.raw_headers, bytes(body))
+            return RawResponse(response.status, response.raw_headers, bytes(body))
 
     def _not_connected(self, error: aiohttp.ClientConnectorError, request: Request) -> NotFetched:
         cause = error.__cause__

@@ -9,6 +9,7 @@ from scrapy.http import Response
 
 from municipal.crawling.downloads.context import IS_ROBOTS, spider_of
 from municipal.crawling.downloads.failures import Maintenance, Unreachable
+from municipal.crawling.downloads.responses import header_text
 from municipal.errors import PageRefused
 from municipal.folding import fold
 from municipal.reading.text.lexicons import Lexicons
@@ -28,21 +29,23 @@ class MaintenanceMiddleware:
     One real page shows that the site is up. Later on, the store knows an error page that replaces events.
     """
 
-    def __init__(self, lexicons: Lexicons) -> None:
+    def __init__(self, lexicons: Lexicons, encoding: str | None) -> None:
         self._lexicons = lexicons
+        self._encoding = encoding
         self._site_is_up = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(spider_of(crawler).reader.lexicons)
+        spider = spider_of(crawler)
+        return cls(spider.lexicons, spider.site.encoding)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if self._site_is_up or response.status != 200 or request.meta.get(IS_ROBOTS):
             return response
         if not response.body.strip():
             raise Unreachable("the server answers with an empty page")
-        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
-        if is_maintenance(Source(response.body, response.url, content_type), self._lexicons):
+        source = Source(response.body, response.url, header_text(response, "Content-Type"), self._encoding)
+        if is_maintenance(source, self._lexicons):
             raise Maintenance("the site shows a maintenance page")
         self._site_is_up = True
         return response
@@ -61,9 +64,9 @@ def is_maintenance(source: Source, lexicons: Lexicons) -> bool:
         return False
     if len(text) > _LONGEST_NOTICE or event_word.search(f"{heading} {text}"):
         return False
-    return bool(
-        notice.search(heading) or (notice.search(text) and len(source.root.xpath(_OWN_LINKS)) <= _MOST_LINKS)
-    )
+    if notice.search(heading):
+        return True
+    return bool(notice.search(text)) and len(source.root.xpath(_OWN_LINKS)) <= _MOST_LINKS
 
 
 def _patterns(lexicons: Lexicons) -> tuple[re.Pattern[str], re.Pattern[str]]:

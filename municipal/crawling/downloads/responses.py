@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import BinaryIO
 
 from scrapy.http import Headers, Response
@@ -11,18 +13,31 @@ from municipal.crawling.downloads.failures import Refused
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class RawResponse:
     status: int
     headers: Sequence[tuple[bytes, bytes]] = ()
     body: bytes = b""
 
 
-def build_response(url: str, answer: Answer) -> Response:
+def build_response(url: str, answer: RawResponse) -> Response:
     headers = Headers()
     for name, value in answer.headers:
         headers.appendlist(name, value)
     kind = responsetypes.from_args(headers=headers, url=url, body=answer.body)
     return kind(url=url, status=answer.status, headers=headers, body=answer.body)
+
+
+def header_text(response: Response, name: str, charset: str = "ascii") -> str | None:
+    value = response.headers.get(name)
+    return value.decode(charset, "ignore").replace("\x00", "") if value else None
+
+
+def header_moment(response: Response, name: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(header_text(response, name) or "")
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
 
 
 def check_size(size: int, limit: int) -> None:

@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from municipal.crawling.downloads.responses import Answer, build_response
+from municipal.crawling.downloads.responses import RawResponse, build_response
 from municipal.crawling.replay.folder import SavedFolder
 from municipal.crawling.replay.warc import SavedWarc
 from municipal.errors import MunicipalError
@@ -45,4 +45,4 @@ class ReplayMiddleware:
 
     def process_request(self, request: Request) -> Response:
         answer = self._saved.answer(request.url, self._size_limit)
-        return build_response(request.url, answer or Answer(404))
+        return build_response(request.url, answer or RawResponse(404))

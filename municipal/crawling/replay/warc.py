@@ -15,7 +15,7 @@ from warcio.archiveiterator import WARCIterator
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 
-from municipal.crawling.downloads.responses import Answer, read_within
+from municipal.crawling.downloads.responses import RawResponse, read_within
 from municipal.errors import MunicipalError
 
 _INDEX = "index.html"
@@ -35,7 +35,7 @@ class SavedWarc:
         if not self._offsets:
             raise MunicipalError(f"REPLAY: {path} holds no saved pages")
 
-    def answer(self, url: str, size_limit: int) -> Answer | None:
+    def answer(self, url: str, size_limit: int) -> RawResponse | None:
         key = _key(url)
         for candidate in _twins(key):
             if candidate in self._offsets:
@@ -68,7 +68,7 @@ class SavedWarc:
                 if url.startswith("http") and _is_page(record):
                     self._offsets[_key(url)] = records.get_record_offset()
 
-    def _read(self, offset: int, size_limit: int) -> Answer:
+    def _read(self, offset: int, size_limit: int) -> RawResponse:
         with self._path.open("rb") as stream:
             stream.seek(offset)
             record = next(WARCIterator(stream))
@@ -79,7 +79,7 @@ class SavedWarc:
                 ChunkedDataReader(record.raw_stream) if chunked else record.raw_stream, size_limit
             )
         status = int(http.get_statuscode()) if http else 200
-        return Answer(status, [(name.encode(), value.encode()) for name, value in headers], body)
+        return RawResponse(status, [(name.encode(), value.encode()) for name, value in headers], body)
 
 
 def _is_page(record: Any) -> bool:

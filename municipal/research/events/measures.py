@@ -62,9 +62,8 @@ def records_of(events: Iterable[Event]) -> list[Record]:
         reported.add((identity, starts))
         for each in event.occurrences:
             status = event.status if each.status is Status.SCHEDULED else each.status
-            records.setdefault((*identity, status), Record(event.name, venue, status)).occurrences.append(
-                each
-            )
+            record = records.setdefault((*identity, status), Record(event.name, venue, status))
+            record.occurrences.append(each)
     return [*records.values(), *duplicates]
 
 
@@ -111,12 +110,10 @@ def _right_fields(label: LabelledEvent, record: Record) -> set[str] | None:
     has_name = not keeps_a_mark and _is_accepted(name, names)
     if not has_name and record.days.isdisjoint(label.when.days):
         return None
-    has_venue = _is_accepted(
-        venue_letters(record.venue), [venue_letters(each) for each in label.venues or [""]]
-    )
-    if not (
-        has_name or has_venue or any(SequenceMatcher(None, name, each).ratio() >= _RELATED for each in names)
-    ):
+    venues = [venue_letters(each) for each in label.venues or [""]]
+    has_venue = _is_accepted(venue_letters(record.venue), venues)
+    likenesses = (SequenceMatcher(None, name, each).ratio() for each in names)
+    if not (has_name or has_venue or max(likenesses) >= _RELATED):
         return None
     checks = (
         has_name,
@@ -132,7 +129,7 @@ def _is_accepted(text: str, forms: list[str]) -> bool:
     """A little longer or shorter than an accepted form, with no character exchanged for another."""
     for form in forms:
         comparison = SequenceMatcher(None, text, form)
-        if comparison.real_quick_ratio() >= _NEARLY_THE_SAME <= comparison.ratio():
+        if comparison.real_quick_ratio() >= _NEARLY_THE_SAME and comparison.ratio() >= _NEARLY_THE_SAME:
             edits = {edit for edit, *_ in comparison.get_opcodes()}
             if "replace" not in edits:
                 return True

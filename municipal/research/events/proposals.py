@@ -33,9 +33,7 @@ def _texts(path: Path, today: date, lexicons: Lexicons) -> Iterator[Texts]:
         yield from _rows(path, today, lexicons)
     elif any(path.rglob("*.labels.json")):
         yield from _pages(path, lexicons)
-    elif files := sorted(
-        p for p in path.rglob("*") if p.suffix.lower() == ".csv" and not p.name.startswith(".")
-    ):
+    elif files := sorted(path.rglob("[!.]*.[cC][sS][vV]")):
         for file in files:
             yield from _rows(file, today, lexicons)
     else:

@@ -114,9 +114,8 @@ def learn_tree(sample: Sample, key: Key) -> Wrapper:
         lines = []
         for path, text in page.texts:
             known = patterns.get(_tags(path), {})
-            if fields := frozenset(
-                f for f, pattern in known.items() if _generalise(pattern, path) == pattern
-            ):
+            fitting = (field for field, pattern in known.items() if _generalise(pattern, path) == pattern)
+            if fields := frozenset(fitting):
                 lines.append(Line(text, fields))
         return lines
 

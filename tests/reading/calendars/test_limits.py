@@ -43,6 +43,11 @@ def records(count, **fields):
             "descriptions",
             lambda n: RSS.format("野菜が並びます" * n),
         ),
+        (
+            "pages.content.MAX_CALENDAR_LINKS",
+            "links",
+            lambda n: page("<li>1月9日<a href=/1>朝市</a>" + "<a href=/2></a>" * n * 10),
+        ),
         ("days.MAX_DATE_CHARACTERS", "characters of dates", lambda n: records(n, event_date="1月{}日(午前)")),
         (
             "days.MAX_DATES",

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from municipal.reading.calendars.pages.pieces import Box, Piece
 from municipal.records import Occurrence
 
+SHORTEST_MONTH = 28
+
 
 @dataclass(slots=True)
 class Block:

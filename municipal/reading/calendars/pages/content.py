@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from municipal.reading.calendars.addresses import day_in
+from municipal.reading.calendars.allowance import Allowance
 from municipal.reading.calendars.entries import Entries, Listing
 from municipal.reading.calendars.labels import days_in_title
 from municipal.reading.calendars.pages import roles
-from municipal.reading.calendars.pages.blocks import Block
+from municipal.reading.calendars.pages.blocks import SHORTEST_MONTH, Block
 from municipal.reading.calendars.pages.dating import date_blocks, without_posting_dates
 from municipal.reading.calendars.pages.flat import Flat
 from municipal.reading.calendars.pages.grids import read_grid
@@ -20,10 +21,10 @@ from municipal.reading.calendars.pages.pieces import Piece
 from municipal.reading.calendars.pages.sections import set_aside
 from municipal.reading.calendars.pages.spans import with_bars_joined, with_stated_days
 from municipal.reading.calendars.pages.titles import Title
+from municipal.reading.limits import MAX_CALENDAR_LINKS
 from municipal.reading.text.source import Source
 
 _Found = list[tuple[Block, list[Item]]]
-_SHORTEST_MONTH = 28
 
 
 @dataclass(slots=True)
@@ -45,6 +46,7 @@ class Content:
 
 
 def read_content(source: Source, title: Title, entries: Entries) -> Content:
+    Allowance(MAX_CALENDAR_LINKS, "links").spend(sum(1 for _ in source.root.iter("a", "area", "link")))
     flat = Flat(source, entries.words.phrases)
     roles.assign(flat, entries.words)
     set_aside(flat.pieces, entries.words)
@@ -128,7 +130,7 @@ def _note_day(content: Content, block: Block, count: int) -> None:
 def _month_shown(content: Content, months: Months) -> date | None:
     """The first whole month of a month view, which may begin with a few days of the month before."""
     counts = Counter(day.replace(day=1) for day in content.day_counts)
-    whole = min((month for month, count in counts.items() if count >= _SHORTEST_MONTH), default=None)
+    whole = min((month for month, count in counts.items() if count >= SHORTEST_MONTH), default=None)
     named = months.of_page()
     return whole or (named.first if named else None)
 

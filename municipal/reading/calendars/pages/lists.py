@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 
-from municipal.reading.calendars.pages.blocks import Block
+from municipal.reading.calendars.pages.blocks import SHORTEST_MONTH, Block
 from municipal.reading.calendars.pages.pieces import HEADINGS, Box, Piece
 
 _REACH = 8  # levels from a date up to its card
@@ -21,6 +21,7 @@ _NOT_CARDS = ("body", "main", "table", "tbody", "ul", "ol")
 def read_lists(pieces: list[Piece], free: list[bool], *, linked: bool) -> list[Block]:
     """The blocks among the pieces that are still `free`. Unless `linked`, plain text counts as a name."""
     dates = _dates([piece for piece in pieces if piece.role == "date" and free[piece.index]])
+    # How many names stand before each piece, which tells at once whether a box holds one.
     names = [0, *accumulate(free[piece.index] and _is_name(piece, linked=linked) for piece in pieces)]
     homes = _homes(dates, names)
     days = _day_marks(homes, pieces)
@@ -46,7 +47,7 @@ def _dates(dates: list[Piece]) -> list[Piece]:
     """Without the bare numbers, unless they count through a month."""
     numbers = [piece for piece in dates if piece.mark and piece.mark.is_number]
     counted = {piece.mark.day for piece in numbers if piece.mark}
-    if len(counted) >= 28:
+    if len(counted) >= SHORTEST_MONTH:
         return dates
     bare = {piece for piece in numbers if not piece.labelled and not _has_day_class(piece)}
     return [piece for piece in dates if piece not in bare]
@@ -144,9 +145,8 @@ def _under(date: Piece, home: Box, following: Iterator[Piece]) -> list[Piece]:
     under = []
     for piece in following:
         heading = piece.heading() if piece is not date and not piece.link else None
-        if (piece.role == "month" and not piece.link) or (
-            heading and heading is not own and heading.tag <= rank
-        ):
+        outranks = heading is not None and heading is not own and heading.tag <= rank
+        if outranks or (piece.role == "month" and not piece.link):
             break
         if not home.holds(piece) and (piece.role == "date" or _spans_columns(piece)):
             break
@@ -231,9 +231,8 @@ def _groups(dates: list[Piece], home: Box, inside: list[Piece]) -> list[list[Pie
         if piece in wanted:
             number += _heads(piece) and not piece.labelled
             numbers[piece] = number
-        number += (
-            _starts_item(piece) or bool(piece.rest) or (piece.role == "detail" and home.tag in _NOT_CARDS)
-        )
+        ends_item = piece.role == "detail" and home.tag in _NOT_CARDS
+        number += _starts_item(piece) or bool(piece.rest) or ends_item
     return [list(group) for _, group in groupby(dates, numbers.get)]
 
 
@@ -245,9 +244,8 @@ def _cut_at_dates(groups: list[list[Piece]], home: Box, inside: list[Piece]) -> 
 
 
 def _cut_at_names(dates: set[Piece], home: Box, inside: list[Piece]) -> Iterator[Block]:
-    has_titles = any(piece.titled and piece.link for piece in inside) or not any(
-        piece.link and piece.role == "text" for piece in inside
-    )
+    links = [piece for piece in inside if piece.link]
+    has_titles = any(link.titled for link in links) or not any(link.role == "text" for link in links)
     item: list[Piece] = []
     for piece in [*inside, None]:
         starts = piece is None or (_starts_item(piece) and (piece.titled or not has_titles))

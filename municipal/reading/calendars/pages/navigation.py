@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 from municipal.folding import fold
 from municipal.reading.calendars.addresses import add_months, day_in, month_in, shape, with_month
 from municipal.reading.calendars.vocabulary import Vocabulary, bare
+from municipal.reading.limits import MAX_CALENDAR_LINKS
 from municipal.reading.text.source import Source
 
 _NEXT_ARROW = re.compile(r"[>»›→▶►≫〉》]{1,2}")
@@ -22,7 +23,9 @@ _PAGE_NUMBER = re.compile(
 )
 _OFFSET = re.compile(r"[?&](?:pos|offset|start)=\d{1,5}(?!\d)")
 _QUOTED = re.compile(r"""["']([^"'\s]*[/?.][^"'\s]*)["']""")
+_LIKE_AN_ADDRESS = re.compile(r"[?]|/.*/|\.\w{3}")
 _LONGEST_LABEL = 30
+_MOST_FORMS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,16 +114,13 @@ class Navigation:
 
     def month_behind_controls(self, wanted: date) -> str | None:
         """The address of a month in a menu's value, a button's script or a form."""
-        for control in self.source.root.iter("option", "button", "input", "a"):
-            script = f"{control.get('onclick', '')} {control.get('href', '')}"[:1_000]
-            values = [*_QUOTED.findall(script), control.get("data-href"), control.get("data-url")]
-            if control.tag == "option" and re.search(r"[?]|/.*/|\.\w{3}", control.get("value", "")[:500]):
-                values.append(control.get("value"))
-            for url in filter(None, map(self.source.resolve, values)):
-                if month_in(url) == wanted:
-                    return url
-        by_form = (self._form_address(form, wanted) for form in self.source.root.iter("form"))
-        return next(filter(None, by_form), None)
+        controls = self.source.root.iter("option", "button", "input", "a")
+        values = (value for control in controls for value in _addresses_in(control))
+        urls = filter(None, map(self.source.resolve, islice(values, MAX_CALENDAR_LINKS)))
+        if behind_control := next((url for url in urls if month_in(url) == wanted), None):
+            return behind_control
+        forms = islice(self.source.root.iter("form"), _MOST_FORMS)
+        return next(filter(None, (self._form_address(form, wanted) for form in forms)), None)
 
     def _form_address(self, form: HtmlElement, wanted: date) -> str | None:
         action = self.source.resolve(form.get("action") or "")
@@ -138,6 +138,13 @@ def _leads_to(anchor: _Anchor, wanted: date | None, *, is_named: bool) -> bool:
     if says_so:
         return month >= wanted
     return month == wanted and (is_named or anchor.kind in ("next", "next_page") or not day_in(anchor.url))
+
+
+def _addresses_in(control: HtmlElement) -> Iterator[str]:
+    yield from _QUOTED.findall(f"{control.get('onclick', '')} {control.get('href', '')}"[:1_000])
+    yield from filter(None, (control.get("data-href"), control.get("data-url")))
+    if control.tag == "option" and _LIKE_AN_ADDRESS.search(control.get("value", "")[:500]):
+        yield control.get("value", "")
 
 
 def _field(control: HtmlElement) -> tuple[str | None, str | None]:

@@ -51,9 +51,7 @@ def _shown(
     navigation = Navigation(source, entries.words)
     next_month = navigation.next_month(content.month or entries.fetched)
     is_paged = bool(next_month) or navigation.has_month_button()
-    is_bare = not (content.listings or content.has_own_date)
-    is_bare &= title.is_calendar or bool(content.day_counts) or content.length < _SHORT_PAGE
-    is_empty_month = is_bare and content.month and (is_paged or family)
+    is_empty_month = (is_paged or family) and _is_bare_month(content, title)
     if content.is_month_view:
         has_events = _is_month_view(content, is_titled=is_titled, may_lack_links=is_paged or is_expected)
     else:
@@ -66,6 +64,13 @@ def _shown(
         calendar.month = content.month
     add_links(calendar, content, navigation, family, next_month)
     return calendar
+
+
+def _is_bare_month(content: Content, title: Title) -> bool:
+    """A month with no events, and not an article that happens to name one."""
+    if content.month is None or content.listings or content.has_own_date:
+        return False
+    return title.is_calendar or bool(content.day_counts) or content.length < _SHORT_PAGE
 
 
 def _is_month_view(content: Content, *, is_titled: bool, may_lack_links: bool) -> bool:

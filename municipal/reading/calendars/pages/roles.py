@@ -92,7 +92,9 @@ def _by_label(piece: Piece, pieces: list[Piece], words: Vocabulary) -> None:
     if not value and role in _NOT_BY_LABEL and not is_plain_label:
         return
     values = _values_after(piece, pieces, same_line_only=bool(value))
-    if not (role in _LINKED_VALUES and (is_plain_label or (value and len(value) < 3))) and role != "name":
+    awaits_value = is_plain_label or 0 < len(value) < 3
+    may_be_a_link = role == "name" or (role in _LINKED_VALUES and awaits_value)
+    if not may_be_a_link:
         values = _before_a_link(piece, values)
     if value:
         piece.text = value
@@ -154,14 +156,16 @@ def _split_date(piece: Piece, end: int, words: Vocabulary) -> None:
     elif (role := words.labels.get(bare(rest))) in ("posted", "application", "other"):
         piece.role = role  # 12月1日更新, 1月4日締切
         return
-    elif (
-        rest and not piece.labelled and (_SENTENCE.search(rest) or piece.text[:end].rstrip().endswith("から"))
-    ):
-        return  # prose that begins with a date
+    elif rest and not piece.labelled and _is_prose(piece.text[:end], rest):
+        return
     piece.role = "date"
     if not piece.labelled or not rest:
         piece.text, piece.rest = piece.text[:end].strip(" ・、,-"), rest
         piece.mark = words.phrases.day_mark(piece.text)
+
+
+def _is_prose(leading_date: str, rest: str) -> bool:
+    return bool(_SENTENCE.search(rest)) or leading_date.rstrip().endswith("から")
 
 
 def _is_month(piece: Piece, words: Vocabulary) -> bool:
