@@ -41,20 +41,20 @@ _Row = dict[str, object]
 
 
 def write_opendata(events: Iterable[StoredEvent], governments: Governments) -> Iterator[str]:
-    rows = (_standard_row(event, day, governments) for event in events for day in event.occurrences)
+    rows = (_standard_row(event, day, number, governments) for event, day, number in _numbered(events))
     return csv_lines(_STANDARD_HEADER.split(","), rows)
 
 
 def write_opendata32(events: Iterable[StoredEvent], governments: Governments) -> Iterator[str]:
-    rows = (_recommended_row(event, day, governments) for event in events for day in event.occurrences)
+    rows = (_recommended_row(event, day, number, governments) for event, day, number in _numbered(events))
     return csv_lines(_RECOMMENDED_HEADER.split(","), rows)
 
 
-def _standard_row(event: StoredEvent, day: StoredOccurrence, governments: Governments) -> _Row:
+def _standard_row(event: StoredEvent, day: StoredOccurrence, number: int, governments: Governments) -> _Row:
     return {
         **_shared_cells(event, day),
         "全国地方公共団体コード": event.city,
-        "ID": f"EV{_ten_digits(day)}",
+        "ID": f"EV{number}",
         "地方公共団体名": "".join(_names(event.city, governments)),
         "イベント名": event.name,
         "コンテンツURL": web_link(event.url),
@@ -65,12 +65,14 @@ def _standard_row(event: StoredEvent, day: StoredOccurrence, governments: Govern
     }
 
 
-def _recommended_row(event: StoredEvent, day: StoredOccurrence, governments: Governments) -> _Row:
+def _recommended_row(
+    event: StoredEvent, day: StoredOccurrence, number: int, governments: Governments
+) -> _Row:
     prefecture, city = _names(event.city, governments)
     return {
         **_shared_cells(event, day),
         "都道府県コード又は市区町村コード": event.city,
-        "NO": _ten_digits(day),
+        "NO": number,
         "都道府県名": prefecture,
         "市区町村名": city,
         # This layout has no column for a status, and the name is the one cell that every reader shows.
@@ -106,7 +108,19 @@ def _names(code: str, governments: Governments) -> tuple[str, str]:
     return government.prefecture, "" if government.name == government.prefecture else government.name
 
 
-def _ten_digits(day: StoredOccurrence) -> int:
-    """Made from the occurrence's id, so it is the same in every export. Excel would drop a leading zero."""
-    digest = hashlib.sha256(day.id.encode()).digest()
+def _numbered(events: Iterable[StoredEvent]) -> Iterator[tuple[StoredEvent, StoredOccurrence, int]]:
+    """Made from the occurrence's id, so it is the same in every export, unless an earlier row has it."""
+    used: set[int] = set()
+    for event in events:
+        for day in event.occurrences:
+            number = _ten_digits(day.id)
+            while number in used:
+                number = _ten_digits(f"{day.id} {number}")
+            used.add(number)
+            yield event, day, number
+
+
+def _ten_digits(text: str) -> int:
+    """The first is never zero, which Excel would drop."""
+    digest = hashlib.sha256(text.encode()).digest()
     return 10**9 + int.from_bytes(digest[:8]) % (9 * 10**9)

@@ -216,6 +216,7 @@ event_search = Table(
     metadata,
     Column("id", Serial, primary_key=True),
     _required("event_id", Text, _event_key()),
+    Column("last_day", Date),
     _required("text", Text),
     _required("venue", Text),
     _required("grams", Text),

@@ -1,7 +1,7 @@
 """Events and their changes, into their tables."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, update
@@ -93,7 +93,7 @@ def _event_row(event: StoredEvent) -> dict[str, Any]:
         "venue": event.venue,
         "status": event.status,
         "first_day": min((each.start_date for each in event.occurrences), default=None),
-        "last_day": max((each.last_date for each in event.occurrences), default=None),
+        "last_day": _last_day(event),
         "doubtful": event.doubtful,
         "rejected": event.rejected,
         "confidence": event.confidence,
@@ -132,7 +132,12 @@ def _occurrence_row(event: StoredEvent, day: StoredOccurrence) -> dict[str, Any]
 def _search_row(event: StoredEvent) -> dict[str, Any]:
     details = event.details
     texts = (event.venue, details.audience, details.organiser, details.address)
-    return {"event_id": event.id, **search_row(event.name, *texts)}
+    searched = search_row(event.name, *texts, category=details.category)
+    return {"event_id": event.id, "last_day": _last_day(event), **searched}
+
+
+def _last_day(event: StoredEvent) -> date | None:
+    return max((each.last_date for each in event.occurrences), default=None)
 
 
 def _new_clues(before: Known | None, after: Known) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -45,12 +46,24 @@ class Language:
     def hours(self, occurrence: AnyOccurrence) -> str:
         return hours_text(occurrence, self.words["dates"]["dash"])
 
+    def reasons(self, reasons: Iterable[str]) -> str:
+        said = reasons if self.code == "en" else (_translated(each, self.code) for each in reasons)
+        return str(self.words["event"]["between_reasons"]).join(dict.fromkeys(said))
+
     def _dated(self, pattern: str, day: date) -> str:
         dates = self.words["dates"]
         names = {"month": dates["months"][day.month - 1], "weekday": dates["weekdays"][day.weekday()]}
         return str(dates[pattern]).format(year=day.year, day=day.day, **names)
 
 
+def _translated(reason: str, code: str) -> str:
+    """One that has no translation stays in English."""
+    for english, translation in _strings(f"reasons.{code}").items():
+        if found := re.fullmatch("(.+)".join(map(re.escape, english.split("{}"))), reason):
+            return str(translation).format(*found.groups())
+    return reason
+
+
 @cache
-def _strings(code: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "strings" / f"{code}.toml").read_text(encoding="utf-8"))
+def _strings(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "strings" / f"{name}.toml").read_text(encoding="utf-8"))

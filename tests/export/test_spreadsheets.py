@@ -69,6 +69,13 @@ def test_national_ids_depend_on_nothing_but_the_occurrence():
     assert rows("opendata", edited)[0]["ID"] == f"EV{second}"
 
 
+def test_two_rows_never_share_a_national_id():
+    one, other = (event("講座", day("2027-01-09", id=name)) for name in ("o25255", "o93363"))
+    assert rows("opendata32", one)[0]["NO"] == rows("opendata32", other)[0]["NO"]  # their hashes collide
+    first, second = (row["NO"] for row in rows("opendata32", one, other))
+    assert first == rows("opendata32", one)[0]["NO"] != second
+
+
 @pytest.mark.parametrize(
     ("layout", "column", "cells"),
     [

@@ -44,7 +44,10 @@ def database(tmp_path_factory):
         event("先週の講座", day("2026-12-18")),
         event(MARKUP + "W" * 90, day("2026-12-28"), id="hostile", **hostile),
         event(
-            "市民祭", day("2026-12-01", "2027-03-31", kind=Kind.LISTED), doubtful=True, reasons=("a range",)
+            "市民祭",
+            day("2026-12-01", "2027-03-31", kind=Kind.LISTED),
+            doubtful=True,
+            reasons=("no venue was found",),
         ),
         event("夏祭り", occurrences=(), date_text="8月上旬", doubtful=True),
         event("誤読", id="rejected", rejected=True),

@@ -28,10 +28,11 @@ from sqlalchemy import (
 from municipal.records.occurrences import Status
 from municipal.store.queries.conditions import Condition
 from municipal.store.queries.filters import Filter
-from municipal.store.queries.search import required_grams
+from municipal.store.queries.search import category_gram, required_grams
 from municipal.store.schema import event_search, events, occurrences
 
 SHORT = 4_000  # so many events can be looked up and sorted in a few hundredths of a second
+_FEW_HITS = 8_000  # past events are among them, and are quickly left out
 _NARROW = 30_000  # so many index entries can be intersected in as long
 
 _event_grams = table("event_grams", column("rowid"), column("event_grams"))
@@ -59,9 +60,12 @@ def _attempts(connection: Connection, wanted: Filter) -> Iterator[Select[Any] | 
     leads = list(_leads(wanted))
     yield from leads
     grams = required_grams(wanted.words + wanted.venue_words)
+    if grams and len(wanted.categories) == 1:
+        grams.append(category_gram(wanted.categories[0]))
     searched = select(event_search.c.event_id)
     if grams and _may_be_few(connection, grams):
-        yield searched.where(_holds(grams, dialect, event_search.c.id))
+        is_current = event_search.c.last_day >= wanted.start
+        yield searched.where(_holds(grams, dialect, event_search.c.id), is_current)
     if len(leads) + bool(grams) < 2:
         return
     narrow = [lead for lead in leads if connection.scalar(lead.offset(_NARROW).limit(1)) is None]
@@ -92,7 +96,7 @@ def _may_be_few(connection: Connection, grams: list[str]) -> bool:
     """SQLite can count its hits without fetching them."""
     if connection.dialect.name != "sqlite":
         return True
-    return connection.scalar(_hits(grams).offset(SHORT).limit(1)) is None
+    return connection.scalar(_hits(grams).offset(_FEW_HITS).limit(1)) is None
 
 
 def _holds(grams: list[str], dialect: str, row_number: ColumnElement[Any]) -> Condition:
@@ -103,6 +107,6 @@ def _holds(grams: list[str], dialect: str, row_number: ColumnElement[Any]) -> Co
 
 
 def _hits(grams: list[str]) -> Select[Any]:
-    # A gram has no ASCII character, so none can be taken for FTS5's own syntax.
+    # A gram has no ASCII punctuation, so none can be taken for FTS5's own syntax.
     phrase = " ".join(f'"{gram}"' for gram in grams)
     return select(_event_grams.c.rowid).where(_event_grams.c.event_grams.match(phrase))

@@ -228,6 +228,7 @@ def _create_event_tables() -> None:
         "event_search",
         sa.Column("id", SERIAL, primary_key=True),
         sa.Column("event_id", sa.Text, sa.ForeignKey("events.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("last_day", sa.Date),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("venue", sa.Text, nullable=False),
         sa.Column("grams", sa.Text, nullable=False),
