@@ -1,7 +1,7 @@
 """What an element's tag and attributes say about it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -13,13 +13,13 @@ from lxml.html import HtmlElement
 from municipal.reading.segments.styles import PLAIN, TAG_LOOKS, Look, attribute_look, named_look, nest
 from municipal.reading.segments.vocabulary import Vocabulary
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 TABLE_PARTS = frozenset({"caption", "tbody", "td", "tfoot", "th", "thead", "tr"})
 LIST_ITEMS = frozenset({"dd", "dt", "li"})
 BLOCKS = frozenset(
     {"address", "article", "aside", "blockquote", "body", "center", "details", "div", "dl", "fieldset"}
     | {"figcaption", "figure", "footer", "form", "header", "legend", "main", "nav", "ol", "p", "pre"}
-    | {"section", "summary", "table", "ul", *HEADINGS, *TABLE_PARTS, *LIST_ITEMS}
+    | {"section", "summary", "table", "ul", *HEADING_LEVELS, *TABLE_PARTS, *LIST_ITEMS}
 )
 UNSEEN = frozenset(
     {"script", "style", "noscript", "noframes", "template", "title", "meta", "link", "rt", "rp"}
@@ -68,9 +68,9 @@ _TAG_CLAIMS = {
 }
 
 
-def claims_of(element: HtmlElement, tag: str, words: Vocabulary) -> Claims:
+def claims_of(tag: str, attributes: Iterable[tuple[str, str]], words: Vocabulary) -> Claims:
     claims = _TAG_CLAIMS.get(tag, _NO_CLAIMS)
-    for name, value in element.items():
+    for name, value in attributes:
         if name in _TELLING_ATTRIBUTES:
             claims = _with_attribute(claims, name, value[:_LONGEST_STYLE], words)
     return claims
@@ -89,8 +89,6 @@ def _with_attribute(claims: Claims, name: str, value: str, words: Vocabulary) ->
     if name == "class":
         names = value[:_LONGEST_NAMES]
         look = look._replace(hidden=True) if names in _HIDING_CLASSES else look
-    elif not (named_mark or looks):
-        return claims
     return Claims(look, names, named_mark or mark, is_panel or "panel" in looks)
 
 

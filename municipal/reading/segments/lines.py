@@ -89,6 +89,7 @@ def make_line(runs: list[Run], gap: int, number: int) -> Line | None:
     if not folded:
         return None
     box, look, link, names = context
+    # By position, as keywords are several times slower.
     layout = Layout(
         box.path,
         box.number,

@@ -12,16 +12,14 @@ from municipal.errors import PageRefused
 from municipal.folding import fold
 from municipal.reading import limits
 from municipal.reading.segments import elements
-from municipal.reading.segments.elements import BLOCKS, UNSEEN, claims_of
+from municipal.reading.segments.elements import BLOCKS, HEADING_LEVELS, UNSEEN, Claims, claims_of
 from municipal.reading.segments.lines import Box, Context, Line, Run, Zone, make_line
 from municipal.reading.segments.styles import PLAIN, Look, nest
 from municipal.reading.segments.vocabulary import Vocabulary
 from municipal.reading.text.source import Source
 
-# Their class names describe the author's text, not a part of the page: <td class="contact">.
-_NEVER_ZONES = elements.HEADINGS | elements.TABLE_PARTS | elements.LIST_ITEMS
+_PAGE_PARTS = BLOCKS.difference(HEADING_LEVELS, elements.TABLE_PARTS, elements.LIST_ITEMS)
 _EMPTY_TAGS = UNSEEN | {"br", "hr", "img"}
-_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _DEEPEST_PATH = 48  # deeper boxes take turns at the last step, so that paths stay short on any page
 _VALUE_START = re.compile(r"(?![はをがのに])\w")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -33,6 +31,7 @@ _TEXT_PER_MENU_LINK = 40
 # Measuring a part reads all of it, so nested parts are measured only so often.
 _DEEPEST_ZONE = 3
 _DEEPEST_TRAIL = 20
+_MOST_CLAIMS = 20_000  # each new class, id or style takes time, so after so many only tags count
 
 
 class Skipped(NamedTuple):
@@ -57,6 +56,7 @@ class Walk:
         self._spine = {anchor, *anchor.iterancestors()}
         self._words = words
         self._skipping = skipping
+        self._claims: set[Claims] = set()
         self._runs: list[Run] = []
         self._image: Run | None = None
         self._gap = 0
@@ -79,7 +79,7 @@ class Walk:
                     continue
             # Leave the element, and each one around it of which it is the end.
             while stack:
-                if (runs or self._image) and inner and inner[0] is not context[0]:
+                if (runs or self._image) and inner and inner[0] is not context[0]:  # its box ends
                     self._end_line()
                 if (text := element.tail) and (runs or text.strip(" \t\n")):
                     self._add(text, context)
@@ -101,7 +101,8 @@ class Walk:
         elif tag in _EMPTY_TAGS or not isinstance(tag, str):
             self._pass(element, tag, context)
             return None
-        claims = claims_of(element, tag, self._words)
+        claims = claims_of(tag, element.items() if len(self._claims) < _MOST_CLAIMS else (), self._words)
+        self._claims.add(claims)
         box, look, link, names = context
         mark = claims.mark
         if mark or claims.look.hidden:
@@ -130,10 +131,9 @@ class Walk:
         """Whether a marked element is surely furniture. If not it is read, into a zone."""
         if not self._skipping or mark == "contact" or (box.zone and box.zone.depth >= _DEEPEST_ZONE):
             return False
-        is_part_of_page = tag == "nav" or (tag in BLOCKS and tag not in _NEVER_ZONES and not box.cell)
         is_trail = mark == "breadcrumb" and tag in BLOCKS and len(box.path) < _DEEPEST_TRAIL
         is_skip_link = mark == "skip" and len(element) < 2 and not any(map(len, element))
-        if not (is_part_of_page or is_trail or is_skip_link):
+        if not (_may_be_zone(tag, box) or is_trail or is_skip_link):
             return False
         in_body = self.title_index is not None or self._title is None
         if in_body and mark in ("header", "side", "related"):
@@ -150,7 +150,7 @@ class Walk:
         path, ids = parent.path, parent.ids
         if len(path) > _DEEPEST_PATH:
             path, ids = path[:-1], ids[:-1]
-        level = _HEADING_LEVELS.get(tag, parent.heading_level)
+        level = HEADING_LEVELS.get(tag, parent.heading_level)
         # Adding tuples is quicker than unpacking them.
         path, ids = path + (tag,), ids + (number,)  # noqa: RUF005
         box = Box(element, tag, number, parent, path, ids, names, level, parent.cell, parent.zone)
@@ -159,7 +159,7 @@ class Walk:
             self.cells[number] = box
         if element is self._title:
             self.title_index = len(self.lines)
-        elif mark and (tag == "nav" or not (tag in _NEVER_ZONES or parent.cell)):
+        elif mark and _may_be_zone(tag, parent):
             outer = parent.zone
             if outer and outer.kind in (mark, "contact", "survey", "footer"):
                 outer.depth += 1
@@ -209,6 +209,11 @@ class Walk:
         self._characters += len(line.segment.folded)
         if self._characters > limits.MAX_CHARACTERS:
             raise PageRefused(f"the page has more than {limits.MAX_CHARACTERS:,} characters of text")
+
+
+def _may_be_zone(tag: str, parent: Box) -> bool:
+    """In a table, list or heading, class names describe the author's text: `<td class="contact">`."""
+    return tag == "nav" or (tag in _PAGE_PARTS and not parent.cell)
 
 
 def _is_plain_text(source: Source) -> bool:

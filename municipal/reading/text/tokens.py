@@ -21,18 +21,12 @@ class Token(NamedTuple):
     surface: str
     pos: str  # 名詞
     detail: str  # 固有名詞
-    subdetail: str  # 地域
 
 
 def tokenize(text: str) -> list[Token]:
     """Every word of a text of any length. Spaces are no words."""
     tagger = _tagger()
-    # A node is overwritten by the tagger's next call, so its values are copied at once.
-    return [
-        Token(node.surface, *node.feature_raw.split(",", 3)[:3])
-        for chunk in _chunks(_UNSAFE.sub(" ", text))
-        for node in tagger(chunk)
-    ]
+    return [_copy(node) for chunk in _chunks(_UNSAFE.sub(" ", text)) for node in tagger(chunk)]
 
 
 def last_token(text: str) -> Token | None:
@@ -43,7 +37,12 @@ def last_token(text: str) -> Token | None:
 @lru_cache(maxsize=8192)
 def _last_token(tail: str) -> Token | None:
     nodes = _tagger()(_UNSAFE.sub(" ", tail))
-    return Token(nodes[-1].surface, *nodes[-1].feature_raw.split(",", 3)[:3]) if nodes else None
+    return _copy(nodes[-1]) if nodes else None
+
+
+def _copy(node: Any) -> Token:
+    """A node is overwritten by the tagger's next call."""
+    return Token(node.surface, *node.feature_raw.split(",", 2)[:2])
 
 
 def _chunks(text: str) -> Iterator[str]:

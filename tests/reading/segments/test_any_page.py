@@ -75,6 +75,12 @@ def test_a_page_leaves_no_cycles_to_collect():
         assert gc.collect() < 100
 
 
+def test_text_is_kept_after_more_styles_than_are_read():
+    icons = "".join(f'<i style="width:{number}px"></i>' for number in range(20_000))
+    first, last = document_of(f'<p class="bold">前</p><p>{icons}</p><p class="bold">後</p>').segments
+    assert (first.layout.bold, last.layout.bold, last.text) == (True, False, "後")
+
+
 def test_deep_nesting_needs_no_recursion():
     assert len(document_of("<div>行" * 2_000, "default").segments) == 2_000
 
