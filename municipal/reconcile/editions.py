@@ -79,7 +79,9 @@ def identified(
     free = {each.id: each for each in before}
     used = {*taken, *free}
     ids: dict[int, str] = {}
-    for likeness in _LIKENESSES if free else ():
+    for likeness in _LIKENESSES:
+        if not free:
+            break
         waiting = {key: deque(alike) for key, alike in indexed(free.values(), likeness).items()}
         for place, day in enumerate(days):
             if place not in ids and (alike := waiting.get(likeness(day))):

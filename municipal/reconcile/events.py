@@ -59,11 +59,7 @@ def reconcile(near: Neighbourhood, now: datetime, taken_among: TakenAmong = lamb
     heirs = indexed(duplicates, duplicates.__getitem__)
     results = []
     for each, known in matcher.matched.items():
-        thawed = (
-            {*misread[known], *(day for source in each.sources for day in source.days)}
-            if known in misread
-            else ()
-        )
+        thawed = misread[known].union(*(source.days for source in each.sources)) if known in misread else ()
         absorbed = [other for other in heirs.get(each, []) if other.is_open(today) or other in misread]
         results += _continued(known, each, absorbed, now, thawed)
     gone = {result.before for result in results}
@@ -96,16 +92,21 @@ def _drafts(near: Neighbourhood, today: date) -> list[Draft]:
     groups = Groups(observations)
     join_by_link(groups, observations, today)
     join_by_name(groups, observations)
-    join_separate_notices(groups, observations, near.known)
+    if any(each.is_separate_notice for each in observations):
+        join_undated(groups, observations)  # a page with no day may show that a notice has its own event
+        join_separate_notices(groups, observations, near.known)
     join_as_before(groups, observations, sorted(near.known, key=lambda known: known.base.id), today)
     join_undated(groups, observations)
     return [draft(group, today) for group in groups.finished()]
 
 
 def _misread_days(near: Neighbourhood) -> dict[Known, set[date]]:
+    """The stored events that rest on a retracted observation, with the days that it gave."""
+    if not near.retracted:
+        return {}
     retracted = indexed(near.retracted, lambda each: (each.home, each.name_key))
     found = {}
-    for known in near.known if retracted else ():
+    for known in near.known:
         ours = [
             each for home in known.homes for name in known.names for each in retracted.get((home, name), [])
         ]

@@ -1,6 +1,6 @@
 """Which stored event each draft is. The surest signs are tried on all drafts before the next."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time
@@ -9,7 +9,7 @@ from itertools import islice, product
 from municipal.reconcile.drafts import Draft
 from municipal.reconcile.known import Known
 from municipal.reconcile.likeness import MOST_RIVALS, SIMILAR, name_likeness, venues_agree
-from municipal.reconcile.spans import SEASON, is_ahead, is_in_time
+from municipal.reconcile.spans import LONGEST_DELAY, is_ahead, is_in_time
 from municipal.records.events import Event
 from municipal.records.occurrences import Status
 from municipal.records.stored import StoredEvent, in_time
@@ -36,8 +36,8 @@ class Matcher:
 
     def match(self, drafts: Sequence[Draft]) -> None:
         signs = (
-            _Sign(lambda side: product(_home_name_day(side), [(side.venue_key, _event(side).url)])),
-            _Sign(lambda side: product(_home_name_day(side), [side.venue_key])),
+            _Sign(_home_name_day_venue_url),
+            _Sign(_home_name_day_venue),
             _Sign(_home_name_day, _same_place),
             _SAME_SLOT,
             _Sign(_home_name_day),  # the venue was edited
@@ -51,7 +51,8 @@ class Matcher:
         undated = [each for each in drafts if not each.days]
         coming = [each for each in drafts if each.days and not each.is_over]
         over = [each for each in drafts if each.is_over]
-        for some, sign in ((drafts, _Sign(_unedited)), *product((coming, over, undated), signs)):
+        unchanged = product([drafts], (_Sign(_same_in_every_way), _Sign(_unedited)))
+        for some, sign in (*unchanged, *product((coming, over, undated), signs)):
             waiting = [each for each in some if each not in self.matched]
             for draft, candidates in _candidates(waiting, self.free, sign):
                 if found := next((each for each in candidates if each in self.free), None):
@@ -77,9 +78,8 @@ class Matcher:
         """A new day is an edit only while the old one is to come, or was put off."""
         if known.is_open(self.today) or known in self.revisable or not draft.days:
             return True
-        return (
-            known.base.status is Status.POSTPONED and (min(draft.days) - max(known.days)).days <= 2 * SEASON
-        )
+        delay = min(draft.days) - max(known.days)
+        return known.base.status is Status.POSTPONED and delay.days <= LONGEST_DELAY
 
     def _renamed_and_moved(self, draft: Draft, known: Known) -> bool:
         return self._may_move(draft, known) and _similar(draft, known) and _same_place(draft, known)
@@ -96,16 +96,17 @@ class Matcher:
 def _candidates(
     drafts: Sequence[Draft], known: Iterable[Known], sign: _Sign
 ) -> Iterator[tuple[Draft, list[Known]]]:
+    """Each draft with the stored events that have the sign, in the order of `known`."""
+    if not drafts:
+        return
+    order = {each: place for place, each in enumerate(known)}
     stored: dict[Hashable, list[Known]] = defaultdict(list)
-    rivals: dict[Hashable, int] = defaultdict(int)
-    order = {each: place for place, each in enumerate(known)} if drafts else {}
     for each in order:
         for key in sign.keys(each):
             stored[key].append(each)
     if not stored:
         return
-    for key in (key for draft in drafts for key in sign.keys(draft)) if sign.alone else ():
-        rivals[key] += 1
+    rivals = Counter(key for draft in drafts for key in sign.keys(draft)) if sign.alone else Counter()
     for draft in drafts:
         keys = (key for key in sign.keys(draft) if key in stored and rivals[key] <= 1)
         near = {each for key in keys for each in islice(stored[key], MOST_RIVALS)}
@@ -126,6 +127,12 @@ def _home_name(side: Side) -> Iterable[Hashable]:
     return product(_few(side.homes), _few(side.names))
 
 
+def _same_in_every_way(side: Side) -> Iterable[Hashable]:
+    """Events with no day may differ in nothing but these."""
+    event = _event(side)
+    return product(_unedited(side), [(event.name, event.status, event.date_text)])
+
+
 def _unedited(side: Side) -> Iterable[Hashable]:
     event = _event(side)
     return product(_home_name_venue(side), [(event.url, tuple(map(in_time, event.occurrences)))])
@@ -137,6 +144,15 @@ def _home_name_venue(side: Side) -> Iterable[Hashable]:
 
 def _home_name_day(side: Side) -> Iterable[Hashable]:
     return product(_home_name(side), side.days)
+
+
+def _home_name_day_venue(side: Side) -> Iterable[Hashable]:
+    return product(_home_name_day(side), [side.venue_key])
+
+
+def _home_name_day_venue_url(side: Side) -> Iterable[Hashable]:
+    """Where a stored event has split in two, its id stays with the part that has its page."""
+    return product(_home_name_day_venue(side), [_event(side).url])
 
 
 def _home_day(side: Side) -> Iterable[Hashable]:

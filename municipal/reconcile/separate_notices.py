@@ -4,7 +4,7 @@ Neither is as sure a sign as the same name and venue, so it takes just one event
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from municipal.folding import identity_key
@@ -21,13 +21,8 @@ def join_separate_notices(
     groups: Groups, observations: Sequence[Observation], known: Sequence[Known]
 ) -> None:
     notices = [each for each in observations if each.is_separate_notice]
-    if not notices:
-        return
     timetables = _timetables(ShortNames({each.name_key for each in notices}), observations)
-    stored: dict[str, list[Known]] = defaultdict(list)
-    for event in known:
-        for name in event.names:
-            stored[name].append(event)
+    history = _History(groups, observations, known)
     # A later notice may know the event only by its new venue.
     for notice in sorted(notices, key=lambda each: (not each.moves_venue, each.seen)):
         ours = groups.of(notice)
@@ -35,8 +30,55 @@ def join_separate_notices(
             continue  # it has found its event, or is that event's own page
         near = timetables[notice.name_key].beside(notice, MOST_RIVALS)
         others = [group for group in groups.distinct(near or ()) if group is not ours]
-        if meant := _meant(notice, ours, others, stored[notice.name_key]):
-            _apply(groups, ours, meant)
+        fitting = [group for group in others if not _contradicts(ours, group)]
+        if joined := history.joined_before(notice, fitting):
+            fitting = joined
+        elif history.has_lost_its_event(notice, others):
+            continue
+        if len(fitting) == 1 and _is_shorter_or_elsewhere(notice, fitting[0]):
+            _apply(groups, ours, fitting[0])
+
+
+class _History:
+    """What earlier crawls tell of a notice."""
+
+    def __init__(self, groups: Groups, observations: Sequence[Observation], known: Sequence[Known]) -> None:
+        self._groups = groups
+        self._at_url = indexed(observations, lambda each: (each.own_url, each.name_key))
+        self._said = {
+            (home, each.name_key) for each in observations for home in (each.home, each.stated_home)
+        }
+        self._dropped = {(each.name_key, day) for each in observations for day in each.dropped}
+        self._by_name: dict[str, list[Known]] = defaultdict(list)
+        for event in known:
+            for name in event.names:
+                self._by_name[name].append(event)
+
+    def joined_before(self, notice: Observation, fitting: list[Group]) -> list[Group]:
+        """An event that turns up later must not make a notice that was applied ambiguous."""
+        if self._only_at(notice.url, [notice.name_key]) is None:
+            return []
+        events = (event for event in self._by_name[notice.name_key] if notice.url in event.base.sources)
+        found = {self._only_at(event.base.url, event.names) for event in events}
+        return [group for group in fitting if group in found]
+
+    def has_lost_its_event(self, notice: Observation, others: list[Group]) -> bool:
+        """An event of its very name was on that day, until its page went or gave another day."""
+        if any((notice.name_key, day) in self._dropped for day in notice.days):
+            return True
+        return any(
+            _is_on_its_day(event, notice) and not any(_is_of(group, event) for group in others)
+            for event in self._by_name[notice.name_key]
+            if self._has_lost_a_page(event)
+        )
+
+    def _has_lost_a_page(self, event: Known) -> bool:
+        return any(self._said.isdisjoint((home, name) for name in event.names) for home in event.homes)
+
+    def _only_at(self, url: str, names: Iterable[str]) -> Group | None:
+        """A stored event knows its sources only by page and name, which must leave no doubt."""
+        groups = self._groups.distinct(each for name in names for each in self._at_url.get((url, name), []))
+        return groups[0] if len(groups) == 1 else None
 
 
 def _timetables(short_names: ShortNames, observations: Sequence[Observation]) -> dict[str, Timetable]:
@@ -48,18 +90,10 @@ def _timetables(short_names: ShortNames, observations: Sequence[Observation]) ->
     return {short: Timetable(holders) for short, holders in found.items()}
 
 
-def _meant(notice: Observation, ours: Group, others: list[Group], stored: list[Known]) -> Group | None:
-    """`stored` holds the events that have had the notice's name, such as one that it joined before."""
-    fitting = [group for group in others if not _contradicts(ours, group)]
-    joined_before = [event for event in stored if notice.home in event.homes]
-    if held := [group for group in fitting if any(_is_of(group, event) for event in joined_before)]:
-        fitting = held
-    else:
-        homes = {each.home for each in ours.members}
-        rivals = (event for event in stored if not event.homes <= homes and _is_on_its_day(event, notice))
-        if any(not any(_is_of(group, event) for group in others) for event in rivals):
-            return None  # it is about an event whose page has gone
-    return fitting[0] if len(fitting) == 1 else None
+def _is_shorter_or_elsewhere(notice: Observation, event: Group) -> bool:
+    """Otherwise they are namesakes, which were left apart for a reason."""
+    is_relocated = any(each.moves_venue for each in (notice, *event.members))
+    return is_relocated or any(each.name_key != notice.name_key for each in event.members)
 
 
 def _apply(groups: Groups, notices: Group, event: Group) -> None:

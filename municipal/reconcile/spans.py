@@ -10,7 +10,8 @@ from municipal.records.occurrences import Occurrence
 from municipal.records.stored import StoredOccurrence
 
 SEASON = 120  # days; a longer pause ends a series, and what follows is another year's or term's
-_GRACE = 14  # days
+LONGEST_DELAY = 2 * SEASON  # days between a notice and its event, or an old day and the new
+_GRACE = 14  # days by which a notice may seem to come before its announcement
 
 
 class Timetable:
@@ -78,7 +79,9 @@ def seasons_apart(one: Observation, other: Observation, today: date) -> bool:
 
 def is_ahead(occurrences: Iterable[Occurrence | StoredOccurrence], day: date) -> bool:
     """One of them is to come, and not so far off that it is next year's."""
-    return any(day <= each.last_date and (each.start_date - day).days <= 2 * SEASON for each in occurrences)
+    return any(
+        day <= each.last_date and (each.start_date - day).days <= LONGEST_DELAY for each in occurrences
+    )
 
 
 def is_in_time(notice: Observation, seen: date, dated: date | None = None) -> bool:

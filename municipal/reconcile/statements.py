@@ -26,7 +26,7 @@ def _converter(kind: type) -> Callable[[Any], Any]:
     if is_dataclass(kind):
         return partial(_as_object, [field.name for field in fields(kind)])
     if issubclass(kind, tuple):
-        return lambda values: [_converter(type(each))(each) for each in values]
+        return lambda values: list(map(plain, values))
     if issubclass(kind, frozenset):
         return lambda values: list(map(plain, sorted(values)))
     if issubclass(kind, time):

@@ -4,12 +4,14 @@ from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from operator import attrgetter
 
 from municipal.reconcile.likeness import series_of
 from municipal.reconcile.observations import Observation, Origin, indexed
-from municipal.reconcile.spans import SEASON
-from municipal.records.stored import in_time
+from municipal.reconcile.spans import LONGEST_DELAY
 
+_when = attrgetter("start_date", "last_date", "start_time", "end_time")
+# How a page's new observation is known for one of its old ones, the surest first.
 _LIKENESSES: tuple[Callable[[Observation], Iterable[Hashable]], ...] = (
     lambda each: [(each.name_key, each.home, each.venue_key, day) for day in sorted(each.days)],
     lambda each: [(each.name_key, each.home, day) for day in sorted(each.days)],
@@ -95,11 +97,8 @@ def _with_sequels(old: Sequence[Observation], new: Sequence[Observation]) -> Ite
         for series, instalments in indexed(new, lambda each: series_of(each.name_key)).items()
     }
     for each in old:
-        if (
-            each.name_key not in names
-            and each.last_day
-            and each.last_day < starts.get(series_of(each.name_key), date.min)
-        ):
+        sequel_starts = starts.get(series_of(each.name_key), date.min)
+        if each.name_key not in names and each.last_day and each.last_day < sequel_starts:
             yield each
 
 
@@ -107,7 +106,7 @@ def _still_matters(old: Observation, today: date) -> bool:
     if old.origin is Origin.NOT_EVENT:
         return False
     if old.last_day is None:
-        return not old.is_notice or (today - old.dated).days <= 2 * SEASON
+        return not old.is_notice or (today - old.dated).days <= LONGEST_DELAY
     return old.last_day >= today
 
 
@@ -137,5 +136,5 @@ def _is_next_time(new: Observation, old: Observation, today: date) -> bool:
 def _has_moved(new: Observation, old: Observation, today: date) -> bool:
     if new.venue_key and old.venue_key and new.venue_key != old.venue_key:
         return True
-    promised = {in_time(each)[:4] for each in old.event.occurrences if each.last_date >= today}
-    return bool(new.days) and not promised <= {in_time(each)[:4] for each in new.event.occurrences}
+    promised = {_when(each) for each in old.event.occurrences if each.last_date >= today}
+    return bool(new.days) and not promised <= set(map(_when, new.event.occurrences))

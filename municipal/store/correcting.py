@@ -11,7 +11,7 @@ from municipal.errors import MunicipalError
 from municipal.reconcile.events import Result, revised
 from municipal.records.history import Cause, Correction
 from municipal.store.database import Database
-from municipal.store.neighbourhood import load_known
+from municipal.store.known import load_known
 from municipal.store.schema import corrections
 from municipal.store.writing import write_results
 

@@ -72,8 +72,7 @@ def _sharp_fall(runs: Sequence[RunRecord]) -> str | None:
     for run, before in pairwise(runs):
         vanished = max(vanished, run.unlisted)
         had = before.coming_events
-        if vanished >= max(_FEWEST_FOR_A_FALL, had * _SHARE_OF_A_FALL) and now <= had * (
-            1 - _SHARE_OF_A_FALL
-        ):
+        sharp = had * _SHARE_OF_A_FALL
+        if vanished >= max(_FEWEST_FOR_A_FALL, sharp) and had - now >= sharp:
             return f"a sharp fall in events, from {had:,} to {now:,}"
     return None

@@ -12,11 +12,10 @@ from municipal.reconcile.events import Neighbourhood, Result, reconcile
 from municipal.reconcile.known import Known
 from municipal.reconcile.likeness import ShortNames
 from municipal.reconcile.observations import Observation, Origin
-from municipal.reconcile.spans import SEASON
-from municipal.reconcile.statements import stored_event_from
-from municipal.store.loading import load_events
+from municipal.reconcile.spans import LONGEST_DELAY
+from municipal.store.known import load_known
 from municipal.store.observations import find_observations
-from municipal.store.schema import clues, corrections, events, observations, pages, snapshots
+from municipal.store.schema import clues, events, observations, pages, snapshots
 from municipal.store.sql import batches
 from municipal.store.turnover import Turnover
 
@@ -41,31 +40,6 @@ def derive(
 def _taken_among(connection: Connection, ids: Collection[str]) -> list[str]:
     queries = (select(events.c.id).where(events.c.id.in_(batch)) for batch in batches(ids))
     return [found for query in queries for found in connection.scalars(query)]
-
-
-def load_known(connection: Connection, ids: Collection[str]) -> list[Known]:
-    found: dict[tuple[str, str], set[str]] = defaultdict(set)
-    amended: dict[str, dict[str, Any]] = defaultdict(dict)
-    bases = {}
-    for batch in batches(ids):
-        for row in connection.execute(select(clues).where(clues.c.event_id.in_(batch))):
-            found[row.event_id, row.kind].add(row.clue)
-        query = (
-            select(corrections, events.c.uncorrected).join(events).where(corrections.c.event_id.in_(batch))
-        )
-        for row in connection.execute(query):
-            amended[row.event_id][row.field] = row.value
-            bases[row.event_id] = stored_event_from(row.uncorrected)
-    return [
-        Known(
-            each,
-            bases.get(each.id, each),
-            frozenset(found[each.id, "name"]),
-            frozenset(found[each.id, "home"]),
-            amended[each.id],
-        )
-        for each in load_events(connection, sorted(ids))
-    ]
 
 
 class _Shortenings:
@@ -142,7 +116,7 @@ class _Search:
 
     def _known(self, homes: set[str], names: set[str]) -> list[Known]:
         # A page may yet give a new day to an event that it put off some months ago.
-        lately = date.fromordinal(max(1, self.since.toordinal() - 2 * SEASON))
+        lately = date.fromordinal(max(1, self.since.toordinal() - LONGEST_DELAY))
         ids = self._matching(self._clued("home", lately), clues.c.clue, homes)
         ids |= self._matching(self._clued("name", self.since), clues.c.clue, names)
         found = load_known(self.connection, ids - self.known.keys())

@@ -17,9 +17,7 @@ BySnapshot = Mapping[int, Sequence[Observation]]
 
 _STANDING = ("dated", "seen", "revision", "is_alone", "moves_venue", "announced", "dropped")
 _WITH_PAGES = (
-    select(
-        *observations.c["id", "snapshot_id"], snapshots.c.page_id, observations.c.settled, snapshots.c.month
-    )
+    select(*observations.c["id", "snapshot_id", "settled"], *snapshots.c["page_id", "month"])
     .add_columns(pages.c.url, *observations.c["origin", "name", "name_key", "home"])
     .add_columns(cast(observations.c.statement, Text).label("statement"))  # parsed only if it is needed
     .select_from(observations.join(snapshots).join(pages))
@@ -48,7 +46,7 @@ def find_observations(
     unread = {snapshot_id: iter(found) for snapshot_id, found in (at_hand or {}).items()}
     filed = []
     for row in connection.execute(_WITH_PAGES.where(*conditions)).all():
-        row_id, snapshot_id, page_id, settled, month = row[:5]
+        row_id, snapshot_id, settled, page_id, month = row[:5]
         observation = next(unread[snapshot_id]) if snapshot_id in unread else _observation(row)
         filed.append(Filed(observation, row_id, snapshot_id, page_id, settled, month))
     return filed

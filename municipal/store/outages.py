@@ -47,11 +47,10 @@ def discard_diversions(connection: Connection, run_id: int) -> str | None:
     shown = [row for row in rows if row.answer in (Answer.READ, Answer.UNCHANGED)]
     by_target = indexed((row for row in rows if row.answer == Answer.MOVED), lambda row: row.moved_to)
     diverted = max(by_target.values(), key=len, default=[])
-    if (
-        len({row.address for row in diverted}) <= _NEARLY_ALL * (len(diverted) + len(shown) - 1)
-        or len({row.address for row in diverted if row.held_events}) < 2
-        or any(row.held_events for row in shown)
-    ):
+    others = len(diverted) + len(shown) - 1  # all but the page that they lead to
+    is_nearly_all = len({row.address for row in diverted}) > _NEARLY_ALL * others
+    took_events = len({row.address for row in diverted if row.held_events}) > 1
+    if not (is_nearly_all and took_events) or any(row.held_events for row in shown):
         return None
     answer = {"answer": Answer.FAILED, "failure": "the same redirect as other pages", "moved_to": None}
     for batch in batches(row.id for row in diverted):

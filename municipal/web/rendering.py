@@ -1,5 +1,6 @@
 """From a template and its values to a page."""
 
+from calendar import SATURDAY, SUNDAY
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
@@ -14,13 +15,11 @@ from municipal.export.common import city_name, one_line, web_link
 from municipal.export.history import differences
 from municipal.web.language import CODES, Language, choose
 
-_SATURDAY, _SUNDAY = 5, 6
-
 
 def _day_colour(day: date) -> str:
-    if day.weekday() == _SUNDAY or jpholiday.is_holiday(day):
+    if day.weekday() == SUNDAY or jpholiday.is_holiday(day):
         return "holiday"
-    return "saturday" if day.weekday() == _SATURDAY else ""
+    return "saturday" if day.weekday() == SATURDAY else ""
 
 
 _templates = Environment(

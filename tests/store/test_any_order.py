@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from municipal.clock import JAPAN
@@ -67,6 +67,13 @@ def test_the_order_of_pages_makes_no_difference(site, random):
 
 
 @given(SITES)
+@example(
+    {
+        "/a": event("工作教室", "12-19", "01-09", venue="中央図書館", status=Status.CANCELLED),
+        "/b": event("【会場変更】工作教室", "12-19", "01-09", venue="北図書館"),
+        "/c": [event("工作教室", venue="北図書館"), event("工作教室", "12-19")],
+    }
+)
 def test_reconciling_again_changes_nothing(site):
     found = observations(site)
     first = reconcile(Neighbourhood("1", found, fresh=set(found)), NOW)

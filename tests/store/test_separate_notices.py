@@ -96,13 +96,24 @@ def test_the_venue_tells_which_of_two_it_means(town):
 
 @pytest.mark.parametrize(
     "news",
-    [{"/b": SHORT}, {"/notice": SHORT}, {"/b": EMPTY, "/notice": SHORT}],
+    [
+        {"/b": SHORT},
+        {"/notice": SHORT},
+        {"/b": EMPTY, "/notice": SHORT},
+        {"/b": event("工作教室", **CANCELLED), "/notice": SHORT},
+    ],
 )
 def test_an_event_with_the_very_name_is_the_one_that_is_cancelled(town, news):
     town.crawl({"/a": CLASS, "/b": event("工作教室", "01-16")})
     for fee in ("無料", "100円"):
         town.crawl(news | {"/a": replace(CLASS, details=Details(fee=fee))})
         assert statuses(town) == {"親子工作教室": "scheduled", "工作教室": "cancelled"}
+
+
+def test_a_notice_of_a_day_that_its_event_has_left_cancels_no_other(town):
+    town.crawl({"/a": CLASS, "/b": event("工作教室", "01-16")})
+    town.crawl({"/b": event("工作教室", "02-06"), "/notice": SHORT})
+    assert statuses(town)["親子工作教室"] == "scheduled"
 
 
 def test_two_that_a_calendar_lists_side_by_side_are_two_events(town):

@@ -1,5 +1,6 @@
 """From what a user asks for, in any of the front ends, to a filter."""
 
+from calendar import SATURDAY, SUNDAY
 from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Literal, TypedDict
@@ -10,7 +11,6 @@ from municipal.errors import MunicipalError
 from municipal.records.occurrences import Status
 from municipal.store.queries.filters import Filter
 
-_SATURDAY, _SUNDAY = 5, 6
 _MOST_WORDS = 50
 
 
@@ -76,7 +76,7 @@ def _days(criteria: Criteria) -> tuple[date, date]:
         return today, today
     if when == "weekend":
         weekday = today.weekday()
-        return today + timedelta(max(_SATURDAY - weekday, 0)), today + timedelta(_SUNDAY - weekday)
+        return today + timedelta(max(SATURDAY - weekday, 0)), today + timedelta(SUNDAY - weekday)
     raise MunicipalError(f"when must be 'today' or 'weekend', not {when!r}")
 
 
