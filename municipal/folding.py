@@ -48,4 +48,5 @@ def search_key(text: str) -> str:
 
 def identity_key(text: str) -> str:
     """Text as names are compared: its search key with only the letters and digits left."""
-    return _NOT_ALPHANUMERIC.sub("", search_key(text))
+    key = search_key(text)
+    return key if key.isalnum() else _NOT_ALPHANUMERIC.sub("", key)

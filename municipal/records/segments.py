@@ -19,7 +19,7 @@ class Link:
     url: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cell:
     """Where a segment stands in a data table. Layout tables have no cells."""
 
@@ -77,6 +77,5 @@ class Document:
     title_index: int | None = None  # the segment that shows it
     site_name: str = ""
     page_date: date | None = None  # when the page says that it was last updated, else published
-    breadcrumbs: tuple[str, ...] = ()
     contact: tuple[str, ...] = ()  # the lines of the contact footer, which are no segments
     structured: tuple[dict[str, Any], ...] = ()  # schema.org items, in the shape of JSON-LD

@@ -25,7 +25,7 @@ def read_schedule(text: str, context: DateContext, lexicons: Lexicons | None = N
     text = fold(text)
     if not mentions_date(text):
         return _NOTHING
-    vocabulary = resolve_lexicons(lexicons).derive(Vocabulary)
+    vocabulary = (lexicons or resolve_lexicons(None)).derive(Vocabulary)
     return read_plain(text, context, vocabulary) or read_in_full(text, context, vocabulary)
 
 

@@ -30,9 +30,9 @@ def _hint(after_a_digit: str, words: list[str]) -> re.Pattern[str]:
 _DATE = _hint(
     rf"\s{{0,2}}月|{_TIME_AFTER_A_DIGIT}|{_DAY_AFTER_A_DIGIT}", [*_DAY_WORDS, *_VAGUE_WORDS, "正午"]
 )
-# 1月末, and a number before any form of weekday: 9 土, 9(祝), 9【いずれも土】
+# 1月末, 2027年1.9, and a number before any form of weekday: 9 土, 9(祝), 9【いずれも土】
 _RARER_DAY = (
-    r"\s{0,2}月(?:末|最終日)"
+    r"\s{0,2}月(?:末|最終日)|\.[0-9]"
     rf"|\s{{0,3}}(?:[{re.escape(OPENING)}][^0-9]|[{WEEKDAYS}](?<![0-9]月)|{_ENGLISH})"
 )
 _DAY = _hint(f"{_DAY_AFTER_A_DIGIT}|{_RARER_DAY}", ["元[日旦]"])

@@ -8,11 +8,12 @@ from municipal.reading.dates.patterns import EVERY_ONE
 from municipal.reading.dates.phrases import Days, Hours, Phrase, Piece, Rule
 from municipal.reading.dates.points import STARTS, weekday_of
 from municipal.reading.dates.rules import read_rule
-from municipal.reading.dates.tokens import Cursor, tokenise
+from municipal.reading.dates.tokens import Cursor, Token, tokenise
 from municipal.reading.dates.vocabulary import Vocabulary
 
 _HOUR_STARTS = frozenset({"clock", "range", "number"})
 _PHRASE_STARTS = STARTS | _HOUR_STARTS
+_AFTER_A_NUMBER = frozenset({"separator", "range", "weekday", "rule"})
 _HOLIDAY_SHIFT = re.compile(
     "(?:の場合|の時|のとき|にあたる場合|に当たる場合|と重なる場合)?は、?(?:その)?(翌日|翌週|前日|前週)"
 )
@@ -29,7 +30,7 @@ def parse(text: str, vocabulary: Vocabulary) -> list[Piece]:
         phrase: Phrase | None = None
         if token.kind == "rule":
             phrase = _rule(cursor, text)
-        elif token.kind in _PHRASE_STARTS and not _is_a_dash(cursor):
+        elif token.kind in _PHRASE_STARTS and not _opens_nothing(token, cursor):
             phrase = read_hours(cursor, vocabulary, whole_day_clock) if token.kind in _HOUR_STARTS else None
             phrase = phrase or days.read(item)
         if phrase is None:
@@ -43,11 +44,13 @@ def parse(text: str, vocabulary: Vocabulary) -> list[Piece]:
     return pieces
 
 
-def _is_a_dash(cursor: Cursor) -> bool:
-    """Only a ~ can open a phrase, as in 「~16時」, and not straight after a day: 「9日~ 10時」."""
-    token = cursor.peek()
+def _opens_nothing(token: Token, cursor: Cursor) -> bool:
+    if token.kind == "number":  # a price, an address or a telephone number, unless a unit or list follows
+        following = cursor.peek(1)
+        return following.kind not in _AFTER_A_NUMBER and following.text != "年"
     if token.kind != "range":
         return False
+    # Only a ~ can open a phrase, as in 「~16時」, and not straight after a day: 「9日~ 10時」.
     return token.text != "~" or (
         cursor.peek(-1).kind in ("day", "weekday", "slashed") and cursor.peek(1).kind == "clock"
     )

@@ -54,10 +54,10 @@ class Plan:
 def make_plan(pieces: list[Piece], text: str) -> Plan:
     planner = _Planner(text)
     for piece in pieces:
-        if isinstance(piece, Token):
-            planner.token(piece)
-        else:
+        if not isinstance(piece, Token):
             planner.phrase(piece)
+        elif piece.kind in ("edge", "count", "stop"):
+            planner.token(piece)
     return planner.finish()
 
 

@@ -69,6 +69,8 @@ def _points_of(days: Days) -> Points:
 
 def _settle_run(points: Points, previous: Previous | None, context: DateContext) -> list[str]:
     """Try each month in which the run could begin, likeliest first, for one that suits all that is stated."""
+    if len(points) == 1 and previous is None and _settle_plain_day(points[0][0], context):
+        return []
     weekdays, has_year = 0, False
     for point, _ in points:
         weekdays += point.weekday is not None
@@ -93,6 +95,20 @@ def _settle_run(points: Points, previous: Previous | None, context: DateContext)
     for point, day in pairs:
         point.settled, point.source = day, source
     return list(map("the weekday given for {} does not fit it".format, wrong))
+
+
+def _settle_plain_day(point: Point, context: DateContext) -> bool:
+    """Most texts have one day, with its month, whose likeliest year suits it."""
+    if not (point.month and point.day and point.month <= 12) or point.fiscal:
+        return False
+    stated = point.year and (point.year, YearSource.STATED)
+    year, source = stated or next(_years(point.month, point, None, context))
+    day = _day_in((year, point.month), point.day)
+    if _faults(point, day):
+        return False
+    is_confirmed = point.weekday is not None and source in _GUESSED
+    point.settled, point.source = day, YearSource.WEEKDAY if is_confirmed else source
+    return True
 
 
 def _faults(point: Point, day: date | None) -> int:

@@ -32,14 +32,20 @@ def extract_events(
         return with_structured([], document, lexicons)
     root = read_sections(document, lexicons)
     add_tables(root, lexicons)
+    events = with_structured(_events_under(root, reading), document, lexicons)
+    events = events or _called_off_without_a_day(root, reading)
+    root.release()
+    return events
+
+
+def _events_under(root: Section, reading: Reading) -> list[Event]:
     if sum(bool(section.facts) for section in root.all()) > limits.MAX_RECORDS:
         raise PageRefused(f"the page has more than {limits.MAX_RECORDS:,} notices and table rows")
     titles = choose_titles(collect_drafts(root, reading), reading)
     apply_notices(find_notices(root, titles, reading), titles)
     kept = [draft for draft, title in titles.items() if is_event(draft, title, reading)]
     # Named again without the rest: a page's only event may take the page's title.
-    events = finish(choose_titles(kept, reading) if len(kept) < len(titles) else titles, reading)
-    return with_structured(events, document, lexicons) or _called_off_without_a_day(root, reading)
+    return finish(choose_titles(kept, reading) if len(kept) < len(titles) else titles, reading)
 
 
 def _called_off_without_a_day(root: Section, reading: Reading) -> list[Event]:

@@ -62,14 +62,13 @@ class Claims:
         return self.look.hidden and not self.is_panel
 
 
-_NO_CLAIMS = Claims()
-_TAG_CLAIMS = {
+NO_CLAIMS = Claims()
+TAG_CLAIMS = {
     tag: Claims(TAG_LOOKS.get(tag, PLAIN), mark=_TAG_MARKS.get(tag, "")) for tag in (*TAG_LOOKS, *_TAG_MARKS)
 }
 
 
-def claims_of(tag: str, attributes: Iterable[tuple[str, str]], words: Vocabulary) -> Claims:
-    claims = _TAG_CLAIMS.get(tag, _NO_CLAIMS)
+def with_attributes(claims: Claims, attributes: Iterable[tuple[str, str]], words: Vocabulary) -> Claims:
     for name, value in attributes:
         if name in _TELLING_ATTRIBUTES:
             claims = _with_attribute(claims, name, value[:_LONGEST_STYLE], words)

@@ -18,30 +18,27 @@ _PAGE_NUMBER = re.compile(r"[:.]?[A-Z]?[\d-]{3,}\W?$")
 _TRAIL_STEP = re.compile(r" ?[>»›→] ?")
 
 
-def sift(lines: list[Line], title: Line | None, words: Vocabulary) -> tuple[list[Line], tuple[str, ...]]:
-    """Drop the lines of furniture, and put its sections into zones. Also gives a trail of breadcrumbs."""
+def sift(lines: list[Line], title: Line | None, words: Vocabulary) -> list[Line]:
+    """Drop the lines of furniture, and put its sections into zones."""
     dropped: set[Line] = set()
-    trail: tuple[str, ...] = ()
     has_cue = words.any_furniture.search
     for index in [n for n, line in enumerate(lines) if has_cue(line.segment.folded)]:
         line = lines[index]
         text = line.segment.folded.replace(" ", "")
         if len(text) > _LONGEST_NOTICE or line is title:
             continue
-        if line.link_length and (steps := _trail(line.segment.folded, words)):
-            trail = trail or steps
-            dropped.add(line)
-        elif _is_furniture(line, text, words) and not MONTH_AND_DAY.search(text):
+        is_trail = line.link_length and _is_trail(line.segment.folded, words)
+        if is_trail or (_is_furniture(line, text, words) and not MONTH_AND_DAY.search(text)):
             dropped.add(line)
         elif len(text) <= _LONGEST_CUE and (line.zone is None or line.zone.kind in _VAGUE_ZONES):
             _mark_section(lines[index : index + _LONGEST_SECTION], text, title, words)
-    return list(filterfalse(dropped.__contains__, lines)), trail
+    return list(filterfalse(dropped.__contains__, lines))
 
 
-def _trail(folded: str, words: Vocabulary) -> tuple[str, ...]:
-    """The steps of `ホーム > 子育て > 教室`."""
-    steps = _TRAIL_STEP.split(folded)
-    return tuple(filter(None, steps)) if len(steps) > 1 and words.furniture["home"].search(steps[0]) else ()
+def _is_trail(folded: str, words: Vocabulary) -> bool:
+    """Breadcrumbs, such as `ホーム > 子育て > 教室`."""
+    first, *rest = _TRAIL_STEP.split(folded)
+    return bool(rest and words.furniture["home"].search(first))
 
 
 def _is_furniture(line: Line, text: str, words: Vocabulary) -> bool:

@@ -1,10 +1,7 @@
 """An HTML page, or plain text, as a document."""
 
-from itertools import islice
-
 from lxml.html import HtmlElement
 
-from municipal.folding import fold
 from municipal.reading.segments import content, furniture
 from municipal.reading.segments.lines import Line
 from municipal.reading.segments.page_dates import take_page_date
@@ -19,8 +16,6 @@ from municipal.records import Document, Link
 
 _NEARLY_EMPTY = 20
 _LONGEST_MARGIN = 200
-_MOST_STEPS = 20
-_AROUND_STEPS = " \t\n>»›→/:"
 
 
 def segment_html(source: Source, lexicons: Lexicons) -> Document:
@@ -31,9 +26,9 @@ def segment_html(source: Source, lexicons: Lexicons) -> Document:
     title = walk.lines[index] if index is not None and index < len(walk.lines) else None
     if title:
         title.zone = None
-    margins = [part.text for part in walk.skipped if len(part.text) < _LONGEST_MARGIN]
+    margins = [text for text in walk.skipped if len(text) < _LONGEST_MARGIN]
     lines, page_date = take_page_date(walk.lines, title, margins, head.metas, lexicons)
-    lines, trail = furniture.sift(lines, title, words)
+    lines = furniture.sift(lines, title, words)
     main = content.select(lines, title, words)
     mark_cells(main.lines, walk.cells, title, words)
     for line in main.lines:
@@ -48,7 +43,6 @@ def segment_html(source: Source, lexicons: Lexicons) -> Document:
         title_index=main.lines.index(title) if title else None,
         site_name=head.site_name,
         page_date=page_date,
-        breadcrumbs=_breadcrumbs(walk, words) or trail,
         contact=tuple(line.segment.text for line in main.contact),
         structured=structured_items(source.root, source.text),
     )
@@ -68,17 +62,3 @@ def _title_text(lines: list[Line], title: Line | None) -> str:
     if title is None or not title.box.heading_level:
         return title.segment.text if title else ""
     return " ".join([line.segment.text for line in lines if line.box is title.box])
-
-
-def _breadcrumbs(walk: Walk, words: Vocabulary) -> tuple[str, ...]:
-    for mark, element, _ in walk.skipped[:_MOST_STEPS]:
-        if mark == "breadcrumb" or (mark == "menu" and _holds_breadcrumbs(element, words)):
-            texts = (fold(text).strip(_AROUND_STEPS) for text in map(str, element.itertext()) if text.strip())
-            steps = (text for text in texts if text and not words.furniture["line"].fullmatch(text))
-            return tuple(islice(steps, _MOST_STEPS))
-    return ()
-
-
-def _holds_breadcrumbs(menu: HtmlElement, words: Vocabulary) -> bool:
-    boxes = islice(menu.iter("div", "ol", "ul"), 2)
-    return any(words.named(box.get("class", ""))[0] == "breadcrumb" for box in boxes)

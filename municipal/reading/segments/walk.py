@@ -4,7 +4,6 @@ Parts that are plainly not content are stepped over unread, which is most of a r
 """
 
 import re
-from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -12,7 +11,15 @@ from municipal.errors import PageRefused
 from municipal.folding import fold
 from municipal.reading import limits
 from municipal.reading.segments import elements
-from municipal.reading.segments.elements import BLOCKS, HEADING_LEVELS, UNSEEN, Claims, claims_of
+from municipal.reading.segments.elements import (
+    BLOCKS,
+    HEADING_LEVELS,
+    NO_CLAIMS,
+    TAG_CLAIMS,
+    UNSEEN,
+    Claims,
+    with_attributes,
+)
 from municipal.reading.segments.lines import Box, Context, Line, Run, Zone, make_line
 from municipal.reading.segments.styles import PLAIN, Look, nest
 from municipal.reading.segments.vocabulary import Vocabulary
@@ -34,12 +41,6 @@ _DEEPEST_TRAIL = 20
 _MOST_CLAIMS = 20_000  # each new class, id or style takes time, so after so many only tags count
 
 
-class Skipped(NamedTuple):
-    mark: str
-    element: HtmlElement
-    text: str
-
-
 class Walk:
     """Reads a page into `lines`. The title and what encloses it are content whatever their marks."""
 
@@ -48,7 +49,7 @@ class Walk:
     ) -> None:
         self.lines: list[Line] = []
         self.cells: dict[int, Box] = {}  # by number
-        self.skipped: list[Skipped] = []
+        self.skipped: list[str] = []  # the text of each part that was stepped over
         self.title_index: int | None = None
         self._title = title
         root = source.root
@@ -101,8 +102,10 @@ class Walk:
         elif tag in _EMPTY_TAGS or not isinstance(tag, str):
             self._pass(element, tag, context)
             return None
-        claims = claims_of(tag, element.items() if len(self._claims) < _MOST_CLAIMS else (), self._words)
-        self._claims.add(claims)
+        claims = TAG_CLAIMS.get(tag, NO_CLAIMS)
+        if (attributes := element.items()) and len(self._claims) < _MOST_CLAIMS:
+            claims = with_attributes(claims, attributes, self._words)
+            self._claims.add(claims)
         box, look, link, names = context
         mark = claims.mark
         if mark or claims.look.hidden:
@@ -141,7 +144,7 @@ class Walk:
         text = elements.visible_text(element)
         is_short = len(text) <= _SURE_LENGTHS.get(mark, 0 if in_body else _SURE_LENGTH_ABOVE_TITLE)
         if is_short or elements.count_links(element) >= max(_MENU_LINKS, len(text) / _TEXT_PER_MENU_LINK):
-            self.skipped.append(Skipped(mark, element, text))
+            self.skipped.append(text)
             return True
         return False
 

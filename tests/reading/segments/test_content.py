@@ -18,7 +18,6 @@ def test_a_modern_page_keeps_its_content_alone():
     <aside><h2>近くの催し</h2>{MENU}</aside><footer>みほん町役場 開庁時間：12月29日から休み</footer>"""
     document = document_of(page)
     assert [found.text for found in document.segments] == LINES
-    assert document.breadcrumbs == ("ホーム", "イベント")
     assert document.contact == ("このページに関するお問い合わせ", "生涯学習課")
 
 
@@ -29,7 +28,6 @@ def test_a_page_laid_out_by_a_table_keeps_its_content_alone():
     document = document_of(page)
     assert [found.text for found in document.segments] == LINES
     assert not any(found.cell for found in document.segments)
-    assert document.breadcrumbs == ("トップ", "催し")
 
 
 def test_a_page_with_no_title_loses_its_menus():

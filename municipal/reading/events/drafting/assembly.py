@@ -2,7 +2,7 @@
 
 from municipal.reading.events.drafting.drafts import Basis, Draft
 from municipal.reading.events.drafting.inheriting import gather_strays, inherit
-from municipal.reading.events.drafting.labelled import drafts_from_facts
+from municipal.reading.events.drafting.labelled import drafts_from_facts, may_give_days
 from municipal.reading.events.drafting.programmes import combine
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.drafting.unlabelled import unlabelled_drafts
@@ -30,12 +30,14 @@ def _may_only_introduce(draft: Draft) -> bool:
     return not (draft.own_title.stands_out or draft.venue or draft.has_time or draft.is_called_off)
 
 
-def _collect(section: Section, reading: Reading) -> list[Draft]:
+def _collect(section: Section, reading: Reading, is_under_days: bool = False) -> list[Draft]:
+    loose = unlabelled_drafts(section, reading)
+    # A place or hours with no days matter only where days stand beside or above them.
+    has_use = section.facts and (is_under_days or loose or may_give_days(section.given))
+    own = drafts_from_facts(section, section.given, reading) if has_use else []
     below: list[Draft] = []
     for child in section.children:
-        below += _collect(child, reading)
-    own = drafts_from_facts(section, section.given, reading) if section.facts else []
-    loose = unlabelled_drafts(section, reading)
+        below += _collect(child, reading, is_under_days or bool(own or loose))
     if not (own or loose):
         return below
     if loose and not any(draft.occurrences for draft in own):

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from datetime import date
 
+from municipal.reading.dates import mentions_day
 from municipal.reading.events.drafting.drafts import Basis, Draft, Slot, days_of, slots_in
 from municipal.reading.events.drafting.meetings import meetings_among
 from municipal.reading.events.drafting.placing import read_venues, split_by_number, split_by_venue
@@ -13,6 +14,7 @@ from municipal.reading.events.layout.sections import Fact, Facts, Section, Text,
 from municipal.reading.events.words.labels import (
     CHANGE_FIELDS,
     CORE_FIELDS,
+    DAY_FIELDS,
     PLACE_FIELDS,
     Field,
     Label,
@@ -30,6 +32,12 @@ _PROSE = re.compile("[ぁ-ん※]")
 _DAY = re.compile(r"\d ?[日/]")
 _ON_WEEKDAYS = re.compile("[の週].曜")
 _OTHER_DAY_LABELS = {Field.PERIOD: Basis.PERIOD, Field.TIME: Basis.BARE, Field.MEETING_POINT: Basis.BARE}
+
+
+def may_give_days(facts: Facts) -> bool:
+    if not facts.by_field.keys().isdisjoint(DAY_FIELDS):
+        return True
+    return any(mentions_day(fact.text) for fact in facts.of_any(CORE_FIELDS))
 
 
 def drafts_from_facts(

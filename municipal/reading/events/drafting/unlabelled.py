@@ -8,7 +8,7 @@ from municipal.reading.events.drafting.labelled import drafts_from_facts
 from municipal.reading.events.drafting.prose import drafts_from_prose
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.lines import Line, is_mere_date, starts_with_day, starts_with_time
-from municipal.reading.events.layout.sections import Fact, Facts, Section, Text
+from municipal.reading.events.layout.sections import Fact, Facts, Section, Text, joined
 from municipal.reading.events.words.labels import DAY_FIELDS, Field, Label
 from municipal.reading.events.words.phrases import read_remainder
 from municipal.reading.events.words.status import find_status
@@ -50,6 +50,8 @@ def unlabelled_drafts(section: Section, reading: Reading) -> list[Draft]:
             elif continues and (bare or section.head):
                 bare.append(Text(line.text, line.index))
             after_date = after_date and continues
+        elif not mentions_day(line.text):
+            after_date = False
         elif _is_prose(line, reading):
             drafts += drafts_from_prose(line, section, reading)
             after_date = False
@@ -91,7 +93,7 @@ def _read_dated_line(
 ) -> bool:
     if starts_with_day(line.text) and not find_status(line.text, reading.lexicons):
         line = line.with_text(_TRAILING_SENTENCE.sub("", line.text))
-    if not mentions_day(line.text) or (_is_link_to_news(line) and not mentions_time(line.text)):
+    if _is_link_to_news(line) and not mentions_time(line.text):
         return False
     schedule = reading.schedule(line.text, section)
     if not schedule.occurrences or _is_posting_date(line, schedule, reading):
@@ -142,7 +144,7 @@ def _complete_item(draft: Draft, text: Text, reading: Reading) -> None:
 
 
 def _from_bare(section: Section, bare: list[Text], reading: Reading) -> list[Draft]:
-    if section.head and not any(mentions_date(text.words) for text in bare):
+    if section.head and not (bare and mentions_date(joined(bare))):
         before, after = _dates_in_heading(section, section.head, reading)
         bare = [*before, *bare, *after]
     if not bare:

@@ -26,7 +26,7 @@ def finish(titles: dict[Draft, Title], reading: Reading) -> list[Event]:
     groups: dict[tuple[str, str], list[tuple[Draft, Venue | None]]] = {}
     for draft, title in titles.items():
         venue = complete_venue(draft, title, reading)
-        key = identity_key(title.name), identity_key(venue.name if venue else "")
+        key = identity_key(title.name), identity_key(venue.name) if venue else ""
         groups.setdefault(key, []).append((draft, venue))
     _fold_repeats(groups)
     details = DetailReader(reading)

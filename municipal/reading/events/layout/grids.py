@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from municipal.errors import PageRefused
 from municipal.reading import limits
 from municipal.reading.events.layout.lines import Line
-from municipal.reading.events.words.labels import DAY_FIELDS, Field, Label, read_label
+from municipal.reading.events.words.labels import DAY_FIELDS, Field, Label, LabelWords, read_label
 from municipal.reading.text.lexicons import Lexicons
 from municipal.records import Cell
 
@@ -71,7 +71,8 @@ def _label_of(box: Box, lexicons: Lexicons) -> Label | None:
     first = box.lines[0]
     if len(box.lines) == 1 and not (first.segment.layout.is_link or _ONE_LETTER.match(first.text)):
         return first.label
-    return read_label(box.text, lexicons, is_header=True) if len(box.lines) < 4 else None
+    may_be_one = len(box.lines) < 4 and lexicons.derive(LabelWords).may_occur_in(box.text)
+    return read_label(box.text, lexicons, is_header=True) if may_be_one else None
 
 
 def _spread(boxes: list[Box]) -> Grid:

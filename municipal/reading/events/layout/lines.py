@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from municipal.reading.dates import mentions_date
-from municipal.reading.events.words.labels import Label, read_label
-from municipal.reading.events.words.run_on import has_icons, split_run_on
+from municipal.reading.events.words.labels import Label, LabelWords, read_label
+from municipal.reading.events.words.run_on import has_icons, may_have_items, split_run_on
 from municipal.reading.events.words.vocabulary import LEADING_MARK, memoised
 from municipal.reading.text.lexicons import Lexicons
 from municipal.records import Document, Segment
@@ -55,13 +55,12 @@ class Line:
         position: int = 0,
         label: Label | None = None,
         parent: "Line | None" = None,
-        is_heading: bool = False,
     ) -> None:
         self.text, self.segment, self.cell = text, segment, segment.cell
         self.index = index  # of the segment; the pieces of a run-on line share it
         self.position = position  # among the lines
         self.label, self.field = label, label.field if label else None
-        self.parent, self.is_heading = parent, is_heading
+        self.parent, self.is_heading = parent, segment.layout.heading_level > 0
         self.children: list[Line] = []
 
     def relabel(self, label: Label) -> None:
@@ -142,27 +141,36 @@ def read_lines(document: Document, lexicons: Lexicons) -> list[Line]:
     """One line for each segment, or for each labelled piece of it, with the hierarchy's parents."""
     lines: list[Line] = []
     first_of_segment: list[Line] = []
+    may_have_label = lexicons.derive(LabelWords).may_occur_in
     for index, segment in enumerate(document.segments):
-        is_heading, path = segment.layout.heading_level > 0, segment.layout.path
-        is_header = is_heading or (path[-1] in ("th", "dt") if path else False)
-        if index == document.title_index:
-            pieces: Pieces = ((_closed_up(segment.folded), None),)
-        elif lines and not lines[-1].label and _wraps(lines[-1], segment, lexicons):
-            lines[-1].text += " " * lines[-1].is_heading + segment.folded
+        text, position, is_title = segment.folded, len(lines), index == document.title_index
+        if lines and not (is_title or lines[-1].label) and _wraps(lines[-1], segment, lexicons):
+            lines[-1].text += " " * lines[-1].is_heading + text
             first_of_segment.append(lines[-1])
             continue
-        else:
-            pieces = _labelled_pieces(segment.folded, is_header, lexicons)
         parent = None if segment.parent is None else first_of_segment[segment.parent]
-        for text, label in pieces:
-            if label and _only_looks_like_label(label, text, segment, is_header):
-                label = None
-            lines.append(line := Line(text, segment, index, len(lines), label, parent, is_heading))
-            if len(first_of_segment) == index:
-                first_of_segment.append(line)
-                if label is None and len(pieces) > 1 and not line.is_sentence and "=" not in text:
-                    parent = line  # 工作教室 ▼日時=… ▼場所=…
+        if is_title or not (may_have_label(text) or may_have_items(text)):
+            lines.append(Line(_closed_up(text), segment, index, position, None, parent))
+        else:
+            _add_pieces(lines, segment, index, parent, lexicons)
+        first_of_segment.append(lines[position])
     return lines
+
+
+def _add_pieces(
+    lines: list[Line], segment: Segment, index: int, parent: Line | None, lexicons: Lexicons
+) -> None:
+    layout = segment.layout
+    is_header = layout.heading_level > 0 or layout.path[-1:] in (("th",), ("dt",))
+    pieces = _labelled_pieces(segment.folded, is_header, lexicons)
+    may_head_the_rest = len(pieces) > 1
+    for text, label in pieces:
+        if label and _only_looks_like_label(label, text, segment, is_header):
+            label = None
+        lines.append(Line(text, segment, index, len(lines), label, parent))
+        if may_head_the_rest and not (label or "=" in text or _is_sentence(text)):
+            parent = lines[-1]  # 工作教室 ▼日時=… ▼場所=…
+        may_head_the_rest = False
 
 
 @memoised

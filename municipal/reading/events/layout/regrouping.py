@@ -27,7 +27,7 @@ _KEYED = re.compile(r"\(\d+\)|[①-⑳]")
 
 
 def regroup(lines: list[Line], title: Line | None, grids: Container[int], lexicons: Lexicons) -> list[Line]:
-    """Mend the parents, fill in the children, and return the top-level lines."""
+    """Mend the parents, turn them into lists of children, and return the top-level lines."""
     _attach_values(lines, lexicons)
     _pair_columns(lines)
     bare_dates = [line for line in lines if not (line.label or line.cell) and is_mere_date(line.text)]
@@ -42,6 +42,8 @@ def regroup(lines: list[Line], title: Line | None, grids: Container[int], lexico
             line.parent = line.parent.parent
         depth[line] = depth[line.parent] + 1
         (line.parent.children if line.parent else tops).append(line)
+    for line in lines:
+        line.parent = None  # with no cycles, the lines are freed at once and cost the collector nothing
     return tops
 
 

@@ -104,6 +104,12 @@ class Section:
     def find(self, field: Field) -> Sequence[Fact]:
         return self.given.by_field.get(field, ())
 
+    def release(self) -> None:
+        """Take the tree apart, so that it is freed at once and costs the collector nothing."""
+        for child in self.children:
+            child.release()
+        self.parent, self.lineage = None, ()
+
     def all(self) -> list["Section"]:
         sections = [self]
         for child in self.children:

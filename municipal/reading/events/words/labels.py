@@ -94,6 +94,7 @@ class LabelWords:
         labels, parts = WordGroups(lexicons, "labels"), WordGroups(lexicons, "label_parts")
         self.field = {word: Field(key) for word, key in labels.group_of().items()}
         self.long = [word for word in self.field if len(word) > 1]
+        self.plain = {word: Label(self.field[word], word) for word in self.long if word.isalpha()}
         self.icons = any_of(word for word in self.field if len(word) == 1)
         self.spaced = any_of(self.long, gap=" ?")
         # 日 時 1月9日; 場所は中央公民館; 日時1月9日
@@ -109,11 +110,14 @@ class LabelWords:
         )
         # Every label holds one of these, and most other lines hold none.
         stems = [*self.field, *parts.words("apply", "contact", *_ENDS)]
-        self.long_hint = re.compile(any_of(word for word in stems if len(word) > 1))
+        self._long_hint = re.compile(any_of((word for word in stems if len(word) > 1), gap=" ?"))
         letters = any_of(word for word in stems if len(word) == 1)
-        self.letter_hint = re.compile(rf"{letters}(?:(?<!\w.)|(?<=[^\d曜]日))")
+        self._letter_hint = re.compile(rf"{letters}(?:(?<![^\W①-⑳].)|(?<=[^\d曜]日))")
         # And a label that is not listed whole holds one of these.
         self.part = parts.anywhere("apply", "contact", "ending", *_ENDS)
+
+    def may_occur_in(self, text: str) -> bool:
+        return bool(self._long_hint.search(text) or self._letter_hint.search(text))
 
 
 def read_label(
@@ -121,9 +125,10 @@ def read_label(
 ) -> Label | None:
     """The label that a folded line starts with or consists of. In a header it may be a single letter."""
     words = lexicons.derive(LabelWords)
+    if text in words.plain:
+        return words.plain[text]
     text = without_mark(text)
-    head = text[: 2 * _MAX_LABEL].replace(" ", "")
-    if not (words.long_hint.search(head) or words.letter_hint.search(head)):
+    if not text or (len(text) > _MAX_LABEL and not words.may_occur_in(text[: _MAX_LABEL * 2])):
         return None
     icon = words.icon.match(text)
     if icon and (is_icon or not icon[1].isalnum()):

@@ -49,6 +49,7 @@ _PREAMBLE = re.compile(
 _OPENING_HINT = re.compile(
     "号|ご案内|お知らせ|〔|関連|年度】|から |で「|合わせ|ちなみ|行われ|開催|実施|予定し"
 )
+_SIGN_OF_A_SENTENCE = re.compile("[をにがへで]|ます|ません|ましょう|ください|正午")
 _CALL_HINT = re.compile("ます|です|ません|ましょう|ください")
 # 3 工作教室, 2日目: 工作教室
 _NUMBER = re.compile(r"\d{1,2} (?=[^\d月日年時回周歳])")
@@ -89,7 +90,10 @@ class NameWords:
 def clean_name(text: str, lexicons: Lexicons) -> str:
     """The name without bullets, dates, status marks and tails such as を開催します; "" if nothing is left."""
     words = lexicons.derive(NameWords)
-    name = _without_numbering(" ".join(fold(text[: 4 * MAX_NAME_LENGTH]).split()))
+    name = fold(text[: 4 * MAX_NAME_LENGTH])
+    if name.isalpha() and not (words.tail_end.end(name) or _SIGN_OF_A_SENTENCE.search(name)):
+        return name  # nothing below applies to a name of only letters
+    name = _without_numbering(" ".join(name.split()))
     name = BRACKETED.sub(lambda found: _kept_bracket(found, words, lexicons), name)
     name = _without_dates(" ".join(name.split()).replace(" 」", "」"), lexicons)
     has_opening = _OPENING_HINT.search(name)

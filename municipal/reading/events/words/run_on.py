@@ -15,6 +15,7 @@ _MAX_NUMBERING = 6
 _BULLET = f"[{BULLETS.replace('・', '')}]"
 _ONE_LETTER = "[日時場所対定費申問内講持料]"
 # ▼見学会=, (2)卓球=, 。【北部会場】
+_NEXT_ITEM = re.compile("。[【▼▽■◆●]")
 _INNER_ITEM = re.compile(
     rf"(?:{_BULLET}|\(\d{{1,2}}\)|[①-⑳])[^=。:▼▽\d(][^=。:▼▽]{{0,30}}=|(?<=。)(?:【|[▼▽■◆●](?=\S))"
 )
@@ -43,6 +44,11 @@ class RunOnWords:
         self.spaced = re.compile(rf" (?={any_of(w for w in labels.long if labels.field[w] not in vague)} \S)")
 
 
+def may_have_items(text: str) -> bool:
+    """Whether a line may run on into another notice, with no label to show it."""
+    return "=" in text or ("。" in text and _NEXT_ITEM.search(text) is not None)
+
+
 def has_icons(text: str) -> bool:
     return bool(_ICON_LINE.match(text))
 
@@ -53,7 +59,7 @@ def split_run_on(text: str, lexicons: Lexicons) -> list[str]:
         return [text]
     words = lexicons.derive(RunOnWords)
     starts = _label_starts(text, words, lexicons) if words.hint.search(text, 1) else set()
-    if ("=" in text or "。" in text) and mentions_date(text):
+    if may_have_items(text) and mentions_date(text):
         starts.update(map(re.Match.start, _INNER_ITEM.finditer(text)))
     if starts:
         starts = {at for at in starts if at > _MAX_NUMBERING or not _NUMBERING.fullmatch(text, 0, at)}
@@ -72,7 +78,8 @@ def _label_starts(text: str, words: RunOnWords, lexicons: Lexicons) -> set[int]:
     starts = {*map(re.Match.start, words.marked.finditer(text)), *_ends(words.after_break, text)}
     if has_icons(text):
         starts |= _ends(words.icon, text)
-    listed, spaced = _ends(words.listed, text), _ends(words.spaced, text)
+    listed = _ends(words.listed, text) if "、" in text else set()
+    spaced = _ends(words.spaced, text) if " " in text else set()
     if listed or spaced:
         first = lexicons.derive(LabelWords).leading.match(without_mark(text))
         starts |= listed if first and first[0].endswith("、") else set()

@@ -40,6 +40,8 @@ def last_event_word(name: str, lexicons: Lexicons) -> tuple[int, str] | None:
     name = words.lookalike.sub(blank, name)
     found = words.event.findall(name)
     last = (name.rfind(found[-1]) + len(found[-1]), words.category[found[-1]]) if found else None
+    if last and last[0] == len(name):
+        return last
     for stem in (without_brackets(name).rstrip(_AFTER_A_NAME + " "), name.partition("「")[0].rstrip()):
         if len(stem) > 2 and stem.endswith(words.event_end):
             end = name.rfind(stem[-1]) + 1

@@ -64,7 +64,7 @@ def without_start(text: str, pattern: re.Pattern[str]) -> str:
 
 
 def without_brackets(text: str) -> str:
-    return BRACKETED.sub("", text).strip()
+    return text if text.isalnum() else BRACKETED.sub("", text).strip()
 
 
 def sentences(text: str) -> list[str]:
