@@ -19,26 +19,25 @@ _REPLACEMENTS = {
     "…": "...",
 }
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+# All but the characters that stay as they are, and of which nearly all text is made.
+_UNCOMMON = re.compile(f"[^\x01-\x7f一-鿿ぁ-ゖァ-ー、-】〒-〛■-◿★☆※←-↓⇒♪×“”{_ENCLOSED_NUMBERS}]")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 def fold(text: str) -> str:
     """NFKC that keeps ① and has one wave dash (~) and one hyphen (-). Folding twice changes nothing."""
-    if text.isascii():
-        return text.replace("\x00", "")
-    text = _replace(text)
-    if unicodedata.is_normalized("NFKC", text):
+    found = _UNCOMMON.search(text)
+    while found and found[0] in _REPLACEMENTS:
+        text = text.replace(found[0], _REPLACEMENTS[found[0]])
+        found = _UNCOMMON.search(text, found.start())
+    if found is None:
         return text
-    return _replace(_ORDINARY_RUN.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
+    return _replace(_ORDINARY_RUN.sub(lambda run: unicodedata.normalize("NFKC", run[0]), _replace(text)))
 
 
 def _replace(text: str) -> str:
-    found = _REPLACED.search(text)
-    while found:
-        text = text.replace(found[0], _REPLACEMENTS[found[0]])
-        found = _REPLACED.search(text, found.start())
-    return text
+    return _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text)
 
 
 def search_key(text: str) -> str:

@@ -16,6 +16,13 @@ def test_it_is_nfkc_for_ordinary_text(text):
     assert fold(text) == unicodedata.normalize("NFKC", text)
 
 
+def test_no_character_is_passed_over_that_nfkc_would_change():
+    changed = {
+        letter for code in range(0x10000) if unicodedata.normalize("NFKC", letter := chr(code)) != letter
+    }
+    assert {unicodedata.category(letter) for letter in changed if fold(letter) == letter} == {"No"}  # ①
+
+
 def test_enclosed_numbers_stay_apart_from_digits():
     assert fold("１月①10日 ②17日") == "1月①10日 ②17日"
 

@@ -150,7 +150,8 @@ def plain_lines(draw):
     hours += draw(st.sampled_from(["", "", "・{}", "、{}~"])).format(draw(clocks)) if hours else ""
     listed = draw(st.lists(written_days | odd_days, min_size=not hours, max_size=3))
     lines = "".join(draw(st.sampled_from("\n・、~")) + day for day in listed)[1:]
-    return lines + (draw(st.sampled_from(["", " ", "\n"])) if lines and hours else "") + hours
+    space = draw(st.sampled_from(["", " ", "\n"])) if lines and hours else ""
+    return lines + space + (hours or draw(st.sampled_from(["", "必着", "消印有効", "締切"])))
 
 
 @given(plain_lines(), st.sampled_from([DateContext(TODAY), DateContext(TODAY, date(2026, 3, 1), year=2026)]))

@@ -14,7 +14,7 @@ from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.dates.phrases import Days, Hours, Point, Stretch
 from municipal.reading.dates.schedule import Schedule, in_order
 from municipal.reading.dates.slots import Slot, as_times, choose_slots
-from municipal.reading.dates.vocabulary import Vocabulary
+from municipal.reading.dates.vocabulary import Role, Vocabulary
 from municipal.reading.dates.years import settle
 from municipal.records.occurrences import Occurrence
 
@@ -28,14 +28,18 @@ _HOURS = f"{_CLOCK}(?:(?:~|から)(?:{_CLOCK}(?:まで)?)?)?"
 _ONE_DAY = re.compile(f"({_JOINT}?){_DAY}")
 _DAYS = f"(?P<days>{_DAY}(?:{_JOINT}{_DAY}){{0,30}})"
 _PLAIN = re.compile(rf"(?:{_DAYS}(?:[ \n](?=.))?)?(?P<hours>{_HOURS}(?:[・、]{_HOURS}){{0,5}})?")
+# 1月5日(火曜)必着, 1月5日消印有効
+_DEADLINE = re.compile(f"(?P<day>{_DAY})(?P<cue>必着|消印|締切)(?:有効)?")
 _NO_HOURS: list[Slot] = [(None, None)]
 
 
 def read_plain(text: str, context: DateContext, vocabulary: Vocabulary) -> Schedule | None:
     """None for any other text, and for one that has something wrong with it."""
     found = _PLAIN.fullmatch(text)
-    slots = _slots(found["hours"], vocabulary) if found and found["hours"] else []
-    if found is None or slots is None:
+    if found is None:
+        return _read_deadline(text, context, vocabulary)
+    slots = _slots(found["hours"], vocabulary) if found["hours"] else []
+    if slots is None:
         return None
     if not found["days"]:
         return Schedule(slots=as_times(slots), spans=((0, len(text)),))
@@ -51,6 +55,16 @@ def read_plain(text: str, context: DateContext, vocabulary: Vocabulary) -> Sched
     else:
         spans[-1] = (spans[-1][0], len(text))
     return Schedule(in_order(occurrences), as_times(slots), spans=tuple(spans))
+
+
+def _read_deadline(text: str, context: DateContext, vocabulary: Vocabulary) -> Schedule | None:
+    found = _DEADLINE.fullmatch(text)
+    cue = vocabulary.cues.get(found["cue"]) if found else None
+    if not (found and cue and cue.after is Role.DEADLINE and (lines := _lines(found["day"], vocabulary))):
+        return None
+    settle(lines, context)
+    day = lines[0].stretches[0].first.settled
+    return Schedule(deadline=day, spans=(found.span("day"),)) if day else None
 
 
 def _lines(text: str, vocabulary: Vocabulary) -> list[Days] | None:
