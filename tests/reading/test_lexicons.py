@@ -103,3 +103,9 @@ def test_endings_are_matched_whole():
         "中央公民館",
         "公園",
     ]
+
+
+def test_a_new_era_counts_in_a_heading_too(tmp_path):
+    write(tmp_path, "dates/eras", "2050: 仮名\n")
+    [day] = parse_dates("6月9日", date(2050, 7, 1), heading="仮名2年度の講座", lexicons=tmp_path)
+    assert day.start_date == date(2051, 6, 9)

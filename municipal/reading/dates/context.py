@@ -7,7 +7,7 @@ from datetime import date, datetime
 from municipal.folding import fold
 from municipal.reading.dates.numerals import KANJI, SMALL, number
 from municipal.reading.dates.vocabulary import Vocabulary
-from municipal.reading.text.lexicons import resolve_lexicons
+from municipal.reading.text.lexicons import Lexicons, resolve_lexicons
 
 _MONTH = re.compile(rf"(?<![0-9{KANJI}])(?P<shared>[0-9]{{1,2}}[・、,~-])?(?P<month>{SMALL}) ?月(?!曜)")
 OLDEST_PAGE = 15  # years
@@ -30,16 +30,15 @@ class DateContext:
         """The day on which the text was written, as nearly as is known."""
         return self.page_date if self.page_date and self.page_date < self.reference else self.reference
 
-    def under(self, heading: str) -> "DateContext":
+    def under(self, heading: str, lexicons: Lexicons | None = None) -> "DateContext":
         """The context below a heading or title such as 令和8年度講座, 2027年1月 or 11月号."""
         if "年" not in heading and "月" not in heading:
             return self
         heading = fold(heading)
-        return self._under_year(heading)._under_month(heading)
+        return self._under_year(heading, resolve_lexicons(lexicons).derive(Vocabulary))._under_month(heading)
 
-    def _under_year(self, heading: str) -> "DateContext":
-        vocabulary = resolve_lexicons(None).derive(Vocabulary)
-        for found in vocabulary.year.finditer(heading):
+    def _under_year(self, heading: str, vocabulary: Vocabulary) -> "DateContext":
+        for found in vocabulary.year.finditer(heading) if "年" in heading else ():
             year = vocabulary.year_of(found)
             # 「1964年の東京」 and 「令和5年生まれ」 name a subject, not the year of what follows.
             if year < self.anchor.year - OLDEST_PAGE or year > self.reference.year + 2:

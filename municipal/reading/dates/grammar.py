@@ -25,7 +25,7 @@ def read_schedule(text: str, context: DateContext, lexicons: Lexicons | None = N
     text = fold(text)
     if not mentions_date(text):
         return _NOTHING
-    vocabulary = (lexicons or resolve_lexicons(None)).derive(Vocabulary)
+    vocabulary = resolve_lexicons(lexicons).derive(Vocabulary)
     return read_plain(text, context, vocabulary) or read_in_full(text, context, vocabulary)
 
 
@@ -49,8 +49,8 @@ def parse_dates(
 
     Deadlines, rain dates and closing days are left out, and an event that was moved has its new days.
     """
-    context = DateContext(reference, page_date).under(heading)
-    schedule = read_schedule(text, context, resolve_lexicons(lexicons))
+    words = resolve_lexicons(lexicons)
+    schedule = read_schedule(text, DateContext(reference, page_date).under(heading, words), words)
     if not schedule.moved_to:
         return list(schedule.occurrences)
     standing = [each for each in schedule.occurrences if each.status is Status.SCHEDULED]

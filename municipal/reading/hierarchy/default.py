@@ -82,12 +82,13 @@ def score_places(page: Page, stack: list[Open], index: int, start: int, known: S
 
 
 def name_links(page: Page, parents: Sequence[int | None], model: LinearModel) -> list[Relation | None]:
-    def name(parent: int, index: int) -> Relation:
-        if page.kinds[parent].rank == "heading":
-            return Relation.HEADING
-        return _relation(model, page.relation_facet(parent, index))
-
-    return [None if parent is None else name(parent, index) for index, parent in enumerate(parents)]
+    links: list[Relation | None] = [Relation.HEADING] * len(parents)
+    for index, parent in enumerate(parents):
+        if parent is None:
+            links[index] = None
+        elif page.kinds[parent].rank != "heading":
+            links[index] = _relation(model, page.relation_facet(parent, index))
+    return links
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -84,9 +84,8 @@ class Reading:
     def context(self, section: Section) -> DateContext:
         if section not in self._contexts:
             above = self.context(section.parent) if section.parent else self.base
-            self._contexts[section] = (
-                above.under(section.head.words) if section.head and not section.in_table else above
-            )
+            head = None if section.in_table else section.head
+            self._contexts[section] = above.under(head.words, self.lexicons) if head else above
         return self._contexts[section]
 
     def schedule(self, text: str, section: Section) -> Schedule:

@@ -46,17 +46,14 @@ class RowReader:
             _add_days(self._record(cells, group.add(Text(cell[0].header, None))), [cell], month, weekday)
 
     def _record(self, cells: Cells, group: Section) -> Section:
-        name = topic = hours = None
-        for column, box in reversed(cells):
-            name = box if column.field is Field.NAME else name
-            topic = box if column.is_heading else topic
-            hours = box if column.field is Field.TIME else hours
-        title = name or topic
+        first_of = {column.field: box for column, box in reversed(cells)}
+        name = first_of.get(Field.NAME)
+        title = name or next((box for column, box in cells if column.is_heading), None)
         record = group.add(_title(title, self.lexicons) if title else None)
         record.in_table, record.is_topic = True, name is None
         if title:
             record.url = title.lines[0].url
-            if not hours and HOUR.search(title.text):
+            if Field.TIME not in first_of and HOUR.search(title.text):
                 record.facts.append(Fact(Label(Field.TIME, ""), [Text(title.text, title.lines[0].index)]))
         for column, box in cells:
             _add_cell(record, column, box, is_title=box is title)
