@@ -57,8 +57,10 @@ def forget_pages():
 
 
 def cpu_seconds(reader, page):
+    """Each reader pays for freeing its result and collecting what it left behind."""
     started = time.process_time()
     reader(page)
+    gc.collect(1)
     return time.process_time() - started
 
 

@@ -12,7 +12,7 @@ from municipal.reading.text.source import Source
 from municipal.records import Page
 
 
-@collector_paused()
+@collector_paused
 def read(
     body: bytes,
     *,

@@ -50,17 +50,17 @@ class Reader:
         self.arrange(document)
         return self.extract(source, document, fetched, modified)
 
-    @collector_paused()
+    @collector_paused
     def segment(self, source: Source) -> Document | None:
         """None for a data file, which has no text to lay out."""
         return segment(source, self.lexicons) if source.is_pdf or is_html(source) else None
 
-    @collector_paused()
+    @collector_paused
     def arrange(self, document: Document | None) -> None:
         if document is not None:
             hierarchy.build(document, method=self.method, lexicons=self.lexicons, models=self.models)
 
-    @collector_paused()
+    @collector_paused
     def extract(
         self, source: Source, document: Document | None, fetched: date, modified: date | None
     ) -> tuple[Page | None, Calendar | None]:

@@ -1,14 +1,12 @@
-import gc
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from municipal.errors import PageRefused
 from municipal.reading import limits
-from municipal.reading.collector import collector_paused
 from municipal.reading.hierarchy import METHODS
 from tests.support.documents import document_of, texts
+from tests.support.garbage import garbage_of
 from tests.support.trees import assert_well_formed
 
 TAGS = ["h1", "h2", "h3", "p", "div", "ul", "li", "dl", "dt", "dd", "table", "caption", "thead", "tr", "th"]
@@ -69,10 +67,7 @@ def test_unmarked_text_is_never_lost(pieces):
 def test_a_page_leaves_no_cycles_to_collect():
     page = "<h1>題</h1><nav>目次</nav><table><tr><th>日時<td><a href=a>1月9日</a></table><p>甲<p>乙です"
     document_of(page, "default")  # loads the word lists and models
-    gc.collect()
-    with collector_paused():
-        document_of(page * 100, "default")
-        assert gc.collect() < 100
+    assert garbage_of(lambda: document_of(page * 100, "default")) < 100
 
 
 def test_text_is_kept_after_more_styles_than_are_read():

@@ -1,12 +1,13 @@
 """A table as subsections: which of its rows are headers, which head a group, and which are records."""
 
+from municipal.reading.dates import mentions_date
 from municipal.reading.events.layout.columns import MONTH, Column, read_columns
 from municipal.reading.events.layout.grids import Box, Grid, boxes_in
 from municipal.reading.events.layout.lines import starts_with_day, starts_with_time
 from municipal.reading.events.layout.month_grids import add_month_grid, is_month_grid
 from municipal.reading.events.layout.rows import RowReader
 from municipal.reading.events.layout.sections import Section, Text
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.words.labels import CORE_FIELDS, Field
 from municipal.reading.events.words.venues import is_note
 from municipal.reading.text.lexicons import Lexicons
 
@@ -21,8 +22,21 @@ def add_tables(section: Section, lexicons: Lexicons) -> None:
     for grid in section.grids:
         if is_month_grid(grid):
             add_month_grid(grid, section, lexicons)
-        else:
+        elif _may_tell_when_or_where(grid):
             _add_rows(grid.transposed() if _runs_by_column(grid) else grid, section, lexicons)
+
+
+def _may_tell_when_or_where(grid: Grid) -> bool:
+    """A table of fees or telephone numbers has nothing for any event."""
+    if grid.under in CORE_FIELDS or not any(box and box.cell.is_header for box in grid.rows[0]):
+        return True
+    for row in grid.rows:
+        for box in filter(None, row):
+            if box.lines[0].field in CORE_FIELDS or (box.label and box.label.field in CORE_FIELDS):
+                return True
+        if mentions_date(" ".join([box.text for box in row if box])):
+            return True
+    return False
 
 
 def _runs_by_column(grid: Grid) -> bool:

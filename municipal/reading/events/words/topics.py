@@ -50,7 +50,6 @@ def last_event_word(name: str, lexicons: Lexicons) -> tuple[int, str] | None:
     return last
 
 
-@memoised
 def ends_as_event(name: str, lexicons: Lexicons) -> bool:
     """Whether the name, or the part of it before a quoted theme or a subtitle, ends in an event word."""
     for part in _BEFORE_SUBTITLE.split(without_brackets(name) or name)[:6]:
