@@ -84,9 +84,15 @@ def one_pass(pages, turn):
     return seconds
 
 
+def ratio(results, name, other):
+    """Taken within each pass, as the machine's speed drifts between passes."""
+    ratios = [sum(result[name]) / sum(result[other]) for result in results]
+    return f"{statistics.median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
 @click.command(help=__doc__)
 @click.option("--corpus", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--passes", type=click.IntRange(1), default=5, show_default=True)
+@click.option("--passes", type=click.IntRange(1), default=9, show_default=True)
 def main(corpus, passes):
     pages = list(saved_pages(corpus / "served"))
     if not pages:
@@ -95,19 +101,16 @@ def main(corpus, passes):
     size = statistics.mean(len(page.body) for page in pages) / 1000
     print(f"{len(pages)} pages of {size:.0f} KB on average; CPU ms a page")
     print(f"{'':<22}{'mean':>8}{'median':>8}")
-    means = []
     for name in READERS:
         mean, median = (
             1000 * statistics.median(average(result[name]) for result in results)
             for average in (statistics.mean, statistics.median)
         )
-        means.append(mean)
         print(f"{name:<22}{mean:8.2f}{median:8.2f}")
-    ours, theirs, floor = means
-    print(f"speed against trafilatura: {theirs / ours:.2f} times (target: at least 2)")
-    print(
-        f"time against a bare parse: {ours / floor:.1f} times (no target; trafilatura: {theirs / floor:.1f})"
-    )
+    ours, theirs, floor = READERS
+    print(f"speed against trafilatura: {ratio(results, theirs, ours)}; target: at least 2")
+    print(f"time against a bare parse: {ratio(results, ours, floor)}")
+    print(f"trafilatura's time against it: {ratio(results, theirs, floor)}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from municipal.reading.text.lexicons import Lexicons, any_of
+from municipal.reading.text.lexicons import Lexicons, any_of, hint_of
 
 _WORD = re.compile("[A-Z]+[a-z]*|[a-z]+")
 _LONGEST_NAMES = 200
@@ -28,7 +28,7 @@ class Vocabulary:
         self.furniture = {kind: _phrases(words) for kind, words in furniture.items()}
         cues = (word for kind, words in furniture.items() if kind not in _ONLY_IN_CONTEXT for word in words)
         # Finds every line that may be furniture, with its spaces still in it.
-        self.any_furniture = re.compile(any_of((cue.partition("...")[0].rstrip("$") for cue in cues), " ?"))
+        self.any_furniture = hint_of((cue.partition("...")[0].rstrip("$") for cue in cues), gap=" ?")
         names = lexicons.groups("segments/site_names")
         self.site_name, self.market = (re.compile(f"{any_of(names[kind])}$") for kind in ("site", "market"))
         facts = any_of(word for kind in ("when", "where") for word in labels[kind] if len(word) > 1)

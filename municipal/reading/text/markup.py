@@ -1,6 +1,7 @@
 """HTML to a tree that holds all of its text, or a refusal."""
 
 import re
+import threading
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -21,9 +22,18 @@ _UNTIL_CROWDED_TAG = re.compile(
     rb"(?:[^<]++|%s|%s|<(?![a-z]))*+" % (_NOT_MARKUP, _ORDINARY_TAG), re.IGNORECASE | re.DOTALL
 )
 _SMALL_PAGE = 150_000  # too small to reach a limit, or to be slow
-_ONE_CLASS = etree.ElementDefaultClassLookup(
-    HtmlElement
-)  # lxml.html's own lookup runs Python for each element
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.parser = etree.HTMLParser(
+            encoding="utf-8", huge_tree=True, collect_ids=False, remove_comments=True
+        )
+        # lxml.html's own lookup runs Python for each element.
+        self.parser.set_element_class_lookup(etree.ElementDefaultClassLookup(HtmlElement))
+
+
+_PER_THREAD = _PerThread()
 
 
 def parse_html(text: str) -> HtmlElement:
@@ -31,8 +41,7 @@ def parse_html(text: str) -> HtmlElement:
     data = _close_open_ends(_PAGE_END.sub(b"", text.encode("utf-8", "replace")))
     if len(data) > _SMALL_PAGE:
         _check_size(data)
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False, remove_comments=True)
-    parser.set_element_class_lookup(_ONE_CLASS)
+    parser = _PER_THREAD.parser
     root: HtmlElement | None = etree.fromstring(data.strip() or b"<html/>", parser)
     for error in parser.error_log.filter_from_fatals():
         if "depth" in error.message:

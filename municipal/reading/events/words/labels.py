@@ -14,7 +14,7 @@ from municipal.reading.events.words.vocabulary import (
     without_brackets,
     without_mark,
 )
-from municipal.reading.text.lexicons import Endings, Lexicons, any_of
+from municipal.reading.text.lexicons import Endings, Lexicons, any_of, hint_of
 
 
 class Field(StrEnum):
@@ -110,11 +110,11 @@ class LabelWords:
         )
         # Every label holds one of these, and most other lines hold none.
         stems = [*self.field, *parts.words("apply", "contact", *_ENDS)]
-        self._long_hint = re.compile(any_of((word for word in stems if len(word) > 1), gap=" ?"))
+        self._long_hint = hint_of((word for word in stems if len(word) > 1), gap=" ?")
         letters = any_of(word for word in stems if len(word) == 1)
         self._letter_hint = re.compile(rf"{letters}(?:(?<![^\W①-⑳].)|(?<=[^\d曜]日))")
         # And a label that is not listed whole holds one of these.
-        self.part = parts.anywhere("apply", "contact", "ending", *_ENDS)
+        self.part = hint_of(parts.words("apply", "contact", "ending", *_ENDS))
 
     def may_occur_in(self, text: str) -> bool:
         return bool(self._long_hint.search(text) or self._letter_hint.search(text))
@@ -165,7 +165,7 @@ def _leading_label(text: str, words: LabelWords) -> Label | None:
         is_sentence = found[0].rstrip("、").endswith("は") and _VERB.search(value.partition("。")[0])
         return None if is_sentence else _lookup(found[1], words, value)
     word, _, value = text.partition(" ")
-    if not value:
+    if not value or len(word) > _MAX_LABEL:
         return None
     if _JOINERS.search(word) and all(part in words.field for part in _JOINERS.split(word)):
         return _lookup(word, words, value)  # ところ・問い合わせ 中央公民館
