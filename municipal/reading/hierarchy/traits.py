@@ -31,6 +31,7 @@ _FIELD = re.compile(
 VERBS = ("動詞", "助動詞")
 _BEFORE_LABELS = "■□◆◇●○〇◎▼▽★☆・ "
 _HEAD = 20
+_LONGEST_LABELLED = 24
 _TAIL = 60
 
 
@@ -185,6 +186,8 @@ def _label(text: str, ending: str, words: Vocabulary) -> tuple[str, bool]:
     may_be_field = ":" in text or text[0] in "【《" or "・・・" in text or "..." in text
     if may_be_field and (found := _FIELD.match(text)):
         return words.label_kind(found[0]), True
+    if not words.any_label.search(text, 0, _LONGEST_LABELLED):
+        return "", False
     if ending != "stop" and (kind := words.label_kind(text)) and not DATE_OR_TIME.search(text):
         return kind, False
     start = text[:_HEAD].lstrip(_BEFORE_LABELS)

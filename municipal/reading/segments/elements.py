@@ -22,7 +22,7 @@ BLOCKS = frozenset(
     | {"section", "summary", "table", "ul", *HEADING_LEVELS, *TABLE_PARTS, *LIST_ITEMS}
 )
 UNSEEN = frozenset(
-    {"script", "style", "noscript", "noframes", "template", "title", "meta", "link", "rt", "rp"}
+    {"head", "script", "style", "noscript", "noframes", "template", "title", "meta", "link", "rt", "rp"}
     | {"select", "datalist", "textarea", "input", "svg", "canvas", "iframe", "video", "audio"}
 )
 _TAG_MARKS = {"nav": "menu", "footer": "footer", "header": "header", "aside": "side"}

@@ -34,6 +34,7 @@ class Vocabulary:
         facts = any_of(word for kind in ("when", "where") for word in labels[kind] if len(word) > 1)
         self._fact = re.compile(rf"\W{{0,2}}({facts})(?:\W|\d|$|令和)")
         long_labels = [word for word in self.label_kinds if len(word) > 1]
+        self.any_label = hint_of(self.label_kinds, gap=" ?")
         self._label_start = re.compile(any_of(long_labels))
         self._label_end = re.compile(f"{any_of(long_labels)}$")
         # Two characters tell for most lines that no search is needed.

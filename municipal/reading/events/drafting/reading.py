@@ -22,10 +22,7 @@ class Reading:
     def __init__(self, document: Document, context: DateContext, lexicons: Lexicons) -> None:
         self.document, self.base, self.lexicons = document, context, lexicons
         self.text = "\n".join([document.title, *[segment.folded for segment in document.segments]])
-        # Letters may be spaced out, as in 中 止.
-        self.speaks_of_calling_off = bool(
-            lexicons.derive(StatusWords).status.search(self.text.replace(" ", ""))
-        )
+        self.speaks_of_calling_off = bool(lexicons.derive(StatusWords).hint.search(self.text))
         self.struck: dict[int | None, tuple[str, ...]] = {
             index: segment.layout.struck
             for index, segment in enumerate(document.segments)

@@ -47,6 +47,7 @@ class DetailReader:
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
+        self._mentions_full = reading.lexicons.derive(StatusWords).full.search(reading.text)
         self._said: dict[Section | None, _Said] = {None: _Said({})}
 
     def read(self, draft: Draft, title: Title, venue: Venue | None) -> tuple[Details, Iterable[Quote]]:
@@ -75,7 +76,7 @@ class DetailReader:
         if section and section not in self._said:
             quotes, deadline, category = self._down_to(section.parent)
             found = self._labelled(section)
-            if full := self._full(section):
+            if self._mentions_full and (full := self._full(section)):
                 found["full"] = full
             if own_deadline := self._deadline(section):
                 deadline, found["deadline"] = own_deadline

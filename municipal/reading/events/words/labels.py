@@ -9,6 +9,7 @@ from municipal.reading.events.words.vocabulary import (
     BULLETS,
     CLOSE,
     OPEN,
+    OPENING_BRACKETS,
     UNBRACKETED,
     WordGroups,
     without_brackets,
@@ -74,7 +75,7 @@ _ENGLISH_TWIN = re.compile("^[A-Za-z]{3,}(?=[一-鿿ァ-ヶ])|(?<=[一-鿿ァ-�
 _NUMBERING = re.compile(r"^\d{1,2}(?: (?=\D)|(?=[^\d月日年時回]))")
 _STARTS_WITH_NUMBER = re.compile(r"\d|令和|平成|第\d|午[前後]")
 _VERB = re.compile("(?<!となり)ま[すせ]|ください")
-_HAS_VALUE = re.compile(r"[:=]\s*\S|。")
+_HAS_VALUE = re.compile(r"[:=]\s*\S")
 _DATE_OR_NAME = re.compile(r"\d[日時]|[」!]")
 _MAX_COMPOUND = 12
 _STARTS_WITH_HOUR = re.compile(r"午[前後]|\d+[時:]")
@@ -128,24 +129,29 @@ def read_label(
     if text in words.plain:
         return words.plain[text]
     text = without_mark(text)
-    if not text or (len(text) > _MAX_LABEL and not words.may_occur_in(text[: _MAX_LABEL * 2])):
+    if not text:
         return None
-    icon = words.icon.match(text)
+    icon = words.icon.match(text) if text[0] in words.field else None
     if icon and (is_icon or not icon[1].isalnum()):
         return _icon_label(icon, words)
     label = (
         (_whole_label(text, words, is_header) if len(text) <= 2 * _MAX_LABEL else None)
         or _set_off_label(text, words)
-        or _leading_label(_NUMBERING.sub("", text) if text[0].isdigit() else text, words)
+        or _leading_label(_unnumbered(text), words)
     )
     if not label and icon and icon[0].endswith(" ") and len(text) > 3:
         return _icon_label(icon, words)
     return label
 
 
+def _unnumbered(text: str) -> str:
+    return _NUMBERING.sub("", text) if text[0].isdigit() else text
+
+
 def _set_off_label(text: str, words: LabelWords) -> Label | None:
     """A label in brackets, or before a colon or the like."""
-    if (found := _IN_BRACKETS.match(text)) and (label := _lookup(found[1], words, text[found.end() :])):
+    found = _IN_BRACKETS.match(text) if text[0] in OPENING_BRACKETS else None
+    if found and (label := _lookup(found[1], words, text[found.end() :])):
         return label
     found = _BEFORE_SEPARATOR.match(text) if _SEPARATOR_HINT.search(text, 1, _MAX_LABEL + 2) else None
     return _lookup(found[1], words, text[found.end() :]) if found else None
@@ -175,10 +181,10 @@ def _leading_label(text: str, words: LabelWords) -> Label | None:
 
 
 def _whole_label(text: str, words: LabelWords, is_header: bool) -> Label | None:
-    if _HAS_VALUE.search(text) or _IN_BRACKETS.match(text):
+    if "。" in text or _HAS_VALUE.search(text) or (text[0] in OPENING_BRACKETS and _IN_BRACKETS.match(text)):
         return None
     bare = without_brackets(text.partition("※")[0]).rstrip(_AFTER_A_LABEL)
-    if len(bare) < (1 if is_header else 2) or _DATE_OR_NAME.search(bare := _NUMBERING.sub("", bare)):
+    if len(bare) < (1 if is_header else 2) or _DATE_OR_NAME.search(bare := _unnumbered(bare)):
         return None
     label = _lookup(bare, words, "")
     may_be_heading = label and (label.field in CORE_FIELDS or label.field is Field.WRAPPER)

@@ -4,7 +4,7 @@ import re
 
 from municipal.folding import fold
 from municipal.reading.events.words.vocabulary import WordGroups, sentences
-from municipal.reading.text.lexicons import Lexicons
+from municipal.reading.text.lexicons import Lexicons, hint_of
 from municipal.records import Status
 
 # How far from 中止 the words that qualify it can stand.
@@ -17,6 +17,7 @@ class StatusWords:
     def __init__(self, lexicons: Lexicons) -> None:
         words = WordGroups(lexicons, "status_words")
         self.status = words.anywhere("cancelled", "postponed")
+        self.hint = hint_of(words.words("cancelled", "postponed"), gap=" ?")  # also 中 止
         self.postponed = words.words("postponed")
         self.condition = words.anywhere("condition")
         self.cause = words.anywhere("cause")
@@ -29,7 +30,7 @@ class StatusWords:
         self.side_services = words.words("side_service")
         self.as_planned = words.anywhere("as_planned")
         self.whole = words.words("whole")
-        self.full = re.compile(rf"{words.any('full')}(?![^。]{{0,12}}{words.any('not_full')})")
+        self.full = re.compile(rf"{words.any('full')}(?![^。\n]{{0,12}}{words.any('not_full')})")
 
 
 def find_status(sentence: str, lexicons: Lexicons) -> tuple[Status, int] | None:
