@@ -24,6 +24,7 @@ ADDRESS_SPACE = 2 * 10**9
 _HEAD = "<title>イベントカレンダー</title><h1>イベントカレンダー</h1><h2>2027年1月</h2>"
 _WEEK = "<tr>" + "".join(f"<th>{day}" for day in "日月火水木金土")
 _RSS_ITEM = "<item><title>1月{day}日 第{n}教室</title><link>/{n}</link></item>"
+_DATED_RSS_ITEM = "<item><title>{n}名 " + "1月9日(土)10時~11時、" * 60 + "</title><link>/{n}</link></item>"
 _CLASS = "<h2>工作{n}教室</h2><p>日時:1月9日(土)10時"
 _READ_CALENDAR = """
 import datetime, sys, municipal
@@ -96,6 +97,11 @@ FILES: dict[str, Callable[[], bytes]] = {
     "many comments": lambda: _page("a<!---->" * 290_000),
     "many attributes": lambda: _page("<p" + _numbered(" a{n}=1", 500_000) + ">"),
     "many crowded tags": lambda: _page(("<p" + _numbered(" a{n}=1", 290) + ">") * 7_000),
+    "many styles": lambda: _page(_numbered('<i class=c{n} id=i{n} style="width:{n}px"></i>', 240_000)),
+    "letters that fold into many": lambda: _lines("\ufdfa" * 19_000, 250),
+    "many empty links": lambda: _page(
+        "<li>1月9日<a href=/1>朝市</a>" + _numbered("<a href=/202702{n}></a>", 290_000)
+    ),
     "many links": lambda: _page(_numbered("<a href=/{n}?ym=2027{month:02}>{n}</a>", 250_000)),
     "huge spans": lambda: _page(f"<table>{_WEEK}" + "<tr><td rowspan=65000 colspan=1000>1" * 5_000),
     "one long line": lambda: _page("あ" * 5_000_000),
@@ -156,6 +162,10 @@ FILES: dict[str, Callable[[], bytes]] = {
         [{"title": "教室", "event_date": f"{n}、" * 120} for n in range(10_000)]
     ).encode(),
     "many feed items": lambda: f"<rss>{_numbered(_RSS_ITEM, 90_000)}</rss>".encode(),
+    "feed titles full of dates": lambda: f"<rss>{_numbered(_DATED_RSS_ITEM, 6_000)}</rss>".encode(),
+    "many days of one entry": lambda: json.dumps(
+        [{"title": "朝市", "dates": ["2027/1/9"] * 1_300_000}]
+    ).encode(),
     "entity bomb": lambda: (
         '<!DOCTYPE rss [<!ENTITY a0 "x">'
         + "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(12))

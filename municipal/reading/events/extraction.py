@@ -13,7 +13,8 @@ from municipal.reading.events.finishing.confidence import is_event
 from municipal.reading.events.finishing.naming import choose_titles
 from municipal.reading.events.finishing.notices import find_notices
 from municipal.reading.events.finishing.records import finish
-from municipal.reading.events.layout.sections import Section, read_sections
+from municipal.reading.events.layout.nesting import read_sections
+from municipal.reading.events.layout.sections import Section
 from municipal.reading.events.layout.tables import add_tables
 from municipal.reading.events.structured import with_structured
 from municipal.reading.events.words.titles import NAME_KINDS, TitleKind

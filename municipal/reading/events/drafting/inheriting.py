@@ -8,9 +8,9 @@ from municipal.reading.events.drafting.legends import hours_by_legend, parts_of_
 from municipal.reading.events.drafting.placing import read_venues
 from municipal.reading.events.drafting.reading import Reading, names_below
 from municipal.reading.events.drafting.unlabelled import place_line
-from municipal.reading.events.layout.lines import starts_with_time
 from municipal.reading.events.layout.sections import Fact, Section
-from municipal.reading.events.words.labels import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
+from municipal.reading.events.words.dated import starts_with_time
+from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
 from municipal.reading.events.words.phrases import ProseWords
 from municipal.reading.events.words.venues import Venue, is_place
 from municipal.reading.events.words.vocabulary import BRACKETED, without_mark

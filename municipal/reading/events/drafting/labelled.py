@@ -9,9 +9,9 @@ from municipal.reading.events.drafting.drafts import Basis, Draft, Slot, days_of
 from municipal.reading.events.drafting.meetings import meetings_among
 from municipal.reading.events.drafting.placing import read_venues, split_by_number, split_by_venue
 from municipal.reading.events.drafting.reading import Reading
-from municipal.reading.events.layout.lines import starts_with_day
 from municipal.reading.events.layout.sections import Fact, Facts, Section, Text, joined
-from municipal.reading.events.words.labels import (
+from municipal.reading.events.words.dated import starts_with_day
+from municipal.reading.events.words.fields import (
     CHANGE_FIELDS,
     CORE_FIELDS,
     DAY_FIELDS,

@@ -6,7 +6,7 @@ from municipal.reading.events.drafting.drafts import Slot
 from municipal.reading.events.drafting.labelled import slots_of
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.sections import Section
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.words.fields import Field
 
 _PART = re.compile("(午前|午後|夜間)(?:の部)?")
 _ONLY_PARTS = re.compile(rf"(?:{_PART.pattern}[・、/ \n]?){{1,3}}")

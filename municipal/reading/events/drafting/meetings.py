@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from municipal.reading.dates import mentions_date
 from municipal.reading.events.layout.sections import Fact, Facts
-from municipal.reading.events.words.labels import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
+from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
 
 _BEGIN_A_MEETING = frozenset({Field.WHEN, Field.VENUE, Field.NAME})
 _COMPLETE_A_MEETING = frozenset({Field.VENUE, Field.NAME, Field.TIME})

@@ -7,7 +7,7 @@ from municipal.reading.dates import mentions_date
 from municipal.reading.events.drafting.drafts import Draft, at_hours, days_of
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.sections import Text, joined
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.numbering import Numbered, may_be_numbered, read_numbered
 from municipal.reading.events.words.phrases import read_remainder
 from municipal.reading.events.words.titles import TitleKind, read_title

@@ -5,7 +5,7 @@ from datetime import date
 from municipal.reading.dates import DateContext, Schedule, read_schedule
 from municipal.reading.events.drafting.drafts import Draft
 from municipal.reading.events.layout.sections import Section
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.titles import NAME_KINDS, Title, TitleKind, read_title
 from municipal.reading.events.words.topics import not_event_topic

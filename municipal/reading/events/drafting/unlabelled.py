@@ -7,9 +7,10 @@ from municipal.reading.events.drafting.drafts import Basis, Draft, slots_in
 from municipal.reading.events.drafting.labelled import drafts_from_facts
 from municipal.reading.events.drafting.prose import drafts_from_prose
 from municipal.reading.events.drafting.reading import Reading
-from municipal.reading.events.layout.lines import Line, is_mere_date, starts_with_day, starts_with_time
+from municipal.reading.events.layout.lines import Line
 from municipal.reading.events.layout.sections import Fact, Facts, Section, Text, joined
-from municipal.reading.events.words.labels import DAY_FIELDS, Field, Label
+from municipal.reading.events.words.dated import is_mere_date, starts_with_day, starts_with_time
+from municipal.reading.events.words.fields import DAY_FIELDS, Field, Label
 from municipal.reading.events.words.phrases import read_remainder
 from municipal.reading.events.words.status import find_status
 from municipal.reading.events.words.titles import NAMING_KINDS, Title, TitleKind, read_title

@@ -8,7 +8,7 @@ from itertools import islice
 from municipal.reading.events.drafting.drafts import Basis, Draft
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.sections import Section, joined
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.phrases import ProseWords
 from municipal.reading.events.words.titles import NAME_KINDS, NAMING_KINDS, Title, TitleKind
 from municipal.reading.events.words.topics import REPORT, category_of

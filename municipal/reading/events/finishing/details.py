@@ -10,7 +10,8 @@ from municipal.reading.dates import last_day, mentions_date
 from municipal.reading.events.drafting.drafts import Draft
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.sections import Fact, Section, Text
-from municipal.reading.events.words.labels import PLACE_FIELDS, Field, LabelWords
+from municipal.reading.events.words.fields import PLACE_FIELDS, Field
+from municipal.reading.events.words.labels import LabelWords
 from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.titles import Title
 from municipal.reading.events.words.topics import category_of

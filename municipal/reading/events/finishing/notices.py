@@ -13,7 +13,7 @@ from municipal.reading.dates import Schedule
 from municipal.reading.events.drafting.drafts import Draft, days_of
 from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.sections import Fact, Section, Text
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.phrases import without_dates
 from municipal.reading.events.words.status import StatusWords, find_status
 from municipal.reading.events.words.titles import Title

@@ -10,7 +10,7 @@ from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.drafting.unlabelled import place_line
 from municipal.reading.events.layout.lines import Line
 from municipal.reading.events.layout.sections import Text
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.phrases import ProseWords, without_dates
 from municipal.reading.events.words.prose_venues import host_of_sentence, venue_in_sentence
 from municipal.reading.events.words.status import StatusWords

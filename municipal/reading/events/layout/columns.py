@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.events.layout.grids import Box
-from municipal.reading.events.layout.lines import starts_with_day, starts_with_time
-from municipal.reading.events.words.labels import DAY_FIELDS, Field, Label
+from municipal.reading.events.words.dated import starts_with_day, starts_with_time
+from municipal.reading.events.words.fields import DAY_FIELDS, Field, Label
 from municipal.reading.events.words.titles import SESSION_NUMBER
 from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.venues import is_place

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from municipal.errors import PageRefused
 from municipal.reading import limits
 from municipal.reading.events.layout.lines import Line
-from municipal.reading.events.words.labels import DAY_FIELDS, Field, Label, LabelWords, read_label
+from municipal.reading.events.words.fields import DAY_FIELDS, Field, Label
+from municipal.reading.events.words.labels import LabelWords, read_label
 from municipal.reading.text.lexicons import Lexicons
 from municipal.records import Cell
 

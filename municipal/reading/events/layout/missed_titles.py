@@ -3,13 +3,9 @@
 import re
 from collections.abc import Container
 
-from municipal.reading.events.layout.lines import (
-    Line,
-    ancestors,
-    starts_with_day,
-    starts_with_time,
-)
-from municipal.reading.events.words.labels import Field
+from municipal.reading.events.layout.lines import Line, ancestors
+from municipal.reading.events.words.dated import starts_with_day, starts_with_time
+from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.titles import SESSION_NUMBER
 from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.venues import is_address, is_note

@@ -4,9 +4,10 @@ import re
 
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.events.layout.grids import Box, Grid
-from municipal.reading.events.layout.lines import Line, starts_with_time
+from municipal.reading.events.layout.lines import Line
 from municipal.reading.events.layout.sections import Fact, Section, Text
-from municipal.reading.events.words.labels import Field, Label
+from municipal.reading.events.words.dated import starts_with_time
+from municipal.reading.events.words.fields import Field, Label
 from municipal.reading.events.words.venues import is_note, is_place
 from municipal.reading.events.words.vocabulary import HOUR
 from municipal.reading.text.lexicons import Lexicons

@@ -5,16 +5,10 @@ from collections import defaultdict
 from collections.abc import Container
 
 from municipal.reading.dates import mentions_date
-from municipal.reading.events.layout.lines import (
-    MAX_DEPTH,
-    Line,
-    ancestors,
-    is_mere_date,
-    starts_with_day,
-    starts_with_time,
-)
+from municipal.reading.events.layout.lines import MAX_DEPTH, Line, ancestors
 from municipal.reading.events.layout.missed_titles import adopt_under_missed_titles
-from municipal.reading.events.words.labels import CORE_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
+from municipal.reading.events.words.dated import is_mere_date, starts_with_day, starts_with_time
+from municipal.reading.events.words.fields import CORE_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
 from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.venues import is_address, is_note, is_place, is_room
 from municipal.reading.events.words.vocabulary import WEEKDAY

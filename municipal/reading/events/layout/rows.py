@@ -6,7 +6,7 @@ from municipal.reading.dates import mentions_date
 from municipal.reading.events.layout.columns import MONTH, Column
 from municipal.reading.events.layout.grids import Box
 from municipal.reading.events.layout.sections import Fact, Section, Text
-from municipal.reading.events.words.labels import CORE_FIELDS, DAY_FIELDS, Field, Label
+from municipal.reading.events.words.fields import CORE_FIELDS, DAY_FIELDS, Field, Label
 from municipal.reading.events.words.titles import SESSION_NUMBER
 from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.vocabulary import HOUR

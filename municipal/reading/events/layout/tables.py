@@ -3,11 +3,11 @@
 from municipal.reading.dates import mentions_date
 from municipal.reading.events.layout.columns import MONTH, Column, read_columns
 from municipal.reading.events.layout.grids import Box, Grid, boxes_in
-from municipal.reading.events.layout.lines import starts_with_day, starts_with_time
 from municipal.reading.events.layout.month_grids import add_month_grid, is_month_grid
 from municipal.reading.events.layout.rows import RowReader
 from municipal.reading.events.layout.sections import Section, Text
-from municipal.reading.events.words.labels import CORE_FIELDS, Field
+from municipal.reading.events.words.dated import starts_with_day, starts_with_time
+from municipal.reading.events.words.fields import CORE_FIELDS, Field
 from municipal.reading.events.words.venues import is_note
 from municipal.reading.text.lexicons import Lexicons
 

@@ -1,10 +1,9 @@
 """Labels such as 日時 and 【会場】, in all the ways that pages write them."""
 
 import re
-from enum import StrEnum
-from typing import NamedTuple
 
 from municipal.reading.dates import mentions_date
+from municipal.reading.events.words.fields import CORE_FIELDS, DAY_FIELDS, PLACE_FIELDS, Field, Label
 from municipal.reading.events.words.vocabulary import (
     BULLETS,
     CLOSE,
@@ -16,41 +15,6 @@ from municipal.reading.events.words.vocabulary import (
     without_mark,
 )
 from municipal.reading.text.lexicons import Endings, Lexicons, any_of, hint_of
-
-
-class Field(StrEnum):
-    """The groups of `lexicons/events/labels.txt`."""
-
-    WHEN = "when"
-    PERIOD = "period"
-    OLD_WHEN = "old_when"
-    NEW_WHEN = "new_when"
-    TIME = "time"
-    RECEPTION = "reception"
-    CLOSED = "closed"
-    VENUE = "venue"
-    MEETING_POINT = "meeting_point"
-    FORMAT = "format"
-    ADDRESS = "address"
-    NAME = "name"
-    TOPIC = "topic"
-    CONTENT = "content"
-    AUDIENCE = "audience"
-    FEE = "fee"
-    CAPACITY = "capacity"
-    ORGANISER = "organiser"
-    CATEGORY = "category"
-    CONTACT = "contact"
-    APPLY = "apply"
-    OTHER = "other"
-    WRAPPER = "wrapper"
-
-
-DAY_FIELDS = frozenset({Field.WHEN, Field.PERIOD, Field.OLD_WHEN, Field.NEW_WHEN})
-CHANGE_FIELDS = frozenset({Field.OLD_WHEN, Field.NEW_WHEN})
-TIME_FIELDS = frozenset({Field.TIME, Field.RECEPTION})
-PLACE_FIELDS = frozenset({Field.VENUE, Field.MEETING_POINT})
-CORE_FIELDS = DAY_FIELDS | TIME_FIELDS | PLACE_FIELDS
 
 _ENDS = {
     "when_end": Field.WHEN,
@@ -82,12 +46,6 @@ _STARTS_WITH_HOUR = re.compile(r"午[前後]|\d+[時:]")
 # 申込不要, 予約制, 申請相談会
 _NOT_A_WAY_TO_APPLY = re.compile("会$|不要|制$")
 _HOLDING = re.compile("の?(?:開催|実施)$")
-
-
-class Label(NamedTuple):
-    field: Field
-    word: str
-    value: str = ""  # what follows it on the same line
 
 
 class LabelWords:

@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 
 from municipal.reading.dates import mentions_date
-from municipal.reading.events.words.labels import TIME_FIELDS, Field, LabelWords
+from municipal.reading.events.words.fields import TIME_FIELDS, Field
+from municipal.reading.events.words.labels import LabelWords
 from municipal.reading.events.words.vocabulary import BULLETS, without_mark
 from municipal.reading.text.lexicons import Lexicons, any_of
 
