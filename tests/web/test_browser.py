@@ -98,7 +98,7 @@ def test_an_officer_checks_an_event_against_its_page(page):
 def test_review_and_health(page):
     page.goto("/review")
     assert listed(page) == ["市民祭", "夏祭り"]
-    assert "a range" in page.locator(".card").first.inner_text()
+    assert "会場が見つかりません" in page.locator(".card").first.inner_text()
     page.goto("/health?lang=en")
     assert page.locator(".cities h2").all_inner_texts() == ["神戸市", "千葉市"]
     assert page.locator(".cities .badge").all_inner_texts() == ["Broken", "Healthy"]
