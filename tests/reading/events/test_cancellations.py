@@ -174,6 +174,21 @@ def test_a_page_cut_down_to_its_notice_still_calls_the_event_off(title, notice, 
     assert [(event.name, event.status) for event in read(title, lines(notice)).events] == expected
 
 
-def test_a_sentence_that_moves_the_venue_gives_the_new_one():
-    body = lines("1月9日（土）に開催する親子工作教室の会場を、中央公民館から北図書館に変更します。")
+@pytest.mark.parametrize(
+    "body",
+    [
+        lines("1月9日（土）に開催する親子工作教室の会場を、中央公民館から北図書館に変更します。"),
+        lines("1月9日（土）の親子工作教室は、会場を北図書館に変更します。"),
+        lines("日時：1月9日（土）", "変更前：中央公民館", "変更後：北図書館"),
+        lines("日時：1月9日（土）", "変更前の会場：中央公民館", "変更後の会場：北図書館"),
+        lines("日時：1月9日（土）") + "<h2>変更前</h2><p>会場：中央公民館<h2>変更後</h2><p>会場：北図書館",
+        lines("日時：1月9日（土）", "会場：北図書館（中央公民館から変更）"),
+    ],
+)
+def test_a_notice_of_a_new_venue_gives_that_one(body):
     assert summaries("親子工作教室の会場変更について", body) == ["親子工作教室 | 01-09 | 北図書館"]
+
+
+def test_a_venue_for_a_rainy_day_is_no_change():
+    body = lines("日時：1月9日（土）", "会場：中央公園", "雨天の場合は、会場を北体育館に変更します。")
+    assert summaries("親子工作教室", body) == ["親子工作教室 | 01-09 | 中央公園"]

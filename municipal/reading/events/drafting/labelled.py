@@ -4,7 +4,7 @@ import dataclasses
 import re
 from datetime import date
 
-from municipal.reading.dates import mentions_day
+from municipal.reading.dates import mentions_date, mentions_day
 from municipal.reading.events.drafting.drafts import Basis, Draft, Slot, days_of, slots_in
 from municipal.reading.events.drafting.meetings import meetings_among
 from municipal.reading.events.drafting.placing import read_venues, split_by_number, split_by_venue
@@ -61,7 +61,8 @@ def _read_run(section: Section, run: Facts, reading: Reading, basis: Basis) -> l
         run = Facts(_as_days_with_place(fact, run, reading) for fact in run)
     draft = _dated(section, run, reading, basis)
     meeting_points = run.values(Field.MEETING_POINT)
-    venue_lines, time_text = run.values(Field.VENUE) or meeting_points, _time_text(run)
+    venue_lines = _new_places(run, reading) or run.values(Field.VENUE) or meeting_points
+    time_text = _time_text(run)
     if not (draft.when or venue_lines or time_text):
         return []
     venues = read_venues(venue_lines, reading) or read_venues(meeting_points, reading)
@@ -76,6 +77,14 @@ def _read_run(section: Section, run: Facts, reading: Reading, basis: Basis) -> l
     for each in drafts:
         _give_times(each, time_text, reading)
     return drafts
+
+
+def _new_places(run: Facts, reading: Reading) -> list[Text]:
+    """変更後 may give a new venue as well as, or in place of, new days."""
+    given = run.values(Field.NEW_WHEN)
+    return given and [
+        text for text in given if is_place(text.words, reading.lexicons) and not mentions_date(text.words)
+    ]
 
 
 def _time_text(run: Facts) -> str:

@@ -9,7 +9,7 @@ from municipal.reading.events.drafting.reading import Reading
 from municipal.reading.events.layout.lines import Line
 from municipal.reading.events.layout.sections import Section, Text
 from municipal.reading.events.words.phrases import ProseWords, name_in_sentence, without_dates
-from municipal.reading.events.words.prose_venues import venue_in_sentence
+from municipal.reading.events.words.prose_venues import new_venue, venue_in_sentence
 from municipal.reading.events.words.status import find_status
 from municipal.reading.events.words.titles import read_title
 from municipal.reading.events.words.topics import last_event_word
@@ -42,20 +42,23 @@ def drafts_from_prose(line: Line, section: Section, reading: Reading) -> list[Dr
 def _from_sentence(sentence: str, segment: int, section: Section, reading: Reading) -> list[Draft]:
     lexicons = reading.lexicons
     status = find_status(sentence, lexicons)
-    if status:
+    moved_to = new_venue(sentence, segment, lexicons) if "変更" in sentence else None
+    if status or moved_to:
         sentence = _DECISION_DAY.sub("", sentence)
     elif not (lexicons.derive(ProseWords).hold.search(sentence) or _NEXT_TIME.match(sentence)):
         return []
     schedule = reading.schedule(sentence, section)
     if not (schedule.occurrences or schedule.moved_to):
         return []
-    if not status and (_is_history(schedule, reading) or not _announces(sentence, schedule, reading)):
+    if not (status or moved_to) and (
+        _is_history(schedule, reading) or not _announces(sentence, schedule, reading)
+    ):
         return []
     if other := _ANOTHER_THING.search(sentence, schedule.spans[0][1]):
         schedule = reading.schedule(sentence[: other.end()], section)
     rest = without_dates(sentence, schedule)
     draft = Draft(section, Basis.SENTENCE, [Text(sentence, segment)]).take(schedule)
-    draft.venue = venue_in_sentence(rest, segment, lexicons)
+    draft.venue = moved_to or venue_in_sentence(rest, segment, lexicons)
     if name := name_in_sentence(without_mark(rest.lstrip("※")), lexicons):
         title = read_title(name, segment, lexicons)
         draft.own_title = title._replace(stands_out=name.endswith(("」", "』")))

@@ -12,10 +12,9 @@ from municipal.reading.events.layout.lines import Line
 from municipal.reading.events.layout.sections import Text
 from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.phrases import ProseWords, without_dates
-from municipal.reading.events.words.prose_venues import host_of_sentence, venue_in_sentence
-from municipal.reading.events.words.status import StatusWords
+from municipal.reading.events.words.prose_venues import host_of_sentence, new_venue, venue_in_sentence
 from municipal.reading.events.words.titles import Title, TitleKind, read_title
-from municipal.reading.events.words.venues import ONLINE, Venue, VenueWords, is_place, is_room, read_venue
+from municipal.reading.events.words.venues import ONLINE, Venue, VenueWords, is_place, is_room
 from municipal.reading.events.words.vocabulary import BRACKETED, memoised, sentences, without_brackets
 from municipal.reading.text.lexicons import Lexicons
 
@@ -23,10 +22,6 @@ _OTHER_PURPOSE = re.compile("申|雨|場合|昨年|前回|配布|販売|展示�
 _LOCATIVE = re.compile("で|にて|において|会場|集合|を出発")
 _HELD_AT = re.compile("で$|にて|会場|に集合|を出発")
 _SAME_PLACE = re.compile("同(センター|[会図書公民体育]{0,2}館|ホール|公園|プラザ|[園校所])")
-# 会場を中央公民館から北図書館に変更しました
-_VENUE_CHANGED = re.compile(
-    r"(?<![合付込])(?:会場|場所)[をがは]、?(?:[^、]{2,40}から、?)?「?([^、」]{2,40})」?[にへ]変更(?:いた)?(?:しま|[とに]なりま)"
-)
 _NUMBER_OR_TOWN_HALL = re.compile(r"[\d:]|役[所場]|庁舎")
 _BETWEEN_WORDS = re.compile("[ ()]")
 _LINES_BACK = 12
@@ -69,15 +64,8 @@ def _changed_venue(draft: Draft, name: Title, reading: Reading) -> Venue | None:
     """A notice of a new venue is often added above facts that still give the old one."""
     for line in _nearby_lines(draft, name, reading):
         for sentence in sentences(line.text) if "変更" in line.text else ():
-            changed = _VENUE_CHANGED.search(sentence)
-            is_certain = not reading.lexicons.derive(StatusWords).heads_a_rule.search(sentence)
-            if (
-                changed
-                and is_certain
-                and not mentions_date(sentence)
-                and is_place(changed[1], reading.lexicons)
-            ):
-                return read_venue(changed[1], line.index, reading.lexicons)
+            if not mentions_date(sentence) and (venue := new_venue(sentence, line.index, reading.lexicons)):
+                return venue
     return None
 
 

@@ -91,6 +91,10 @@ class _Builder:
             return None
         if above and above.field in CHANGE_FIELDS and label.field in DAY_FIELDS - CHANGE_FIELDS:
             label = label._replace(field=above.field)
+        if above and above.field is Field.OLD_WHEN and label.field is Field.VENUE:
+            label = label._replace(
+                field=Field.MEETING_POINT
+            )  # which counts only where no other place is given
         if above and above.field is Field.VENUE and label.field is Field.NAME and above.label.value == "":
             label = label._replace(field=Field.VENUE)  # 名称 under 場所 is the place's
         seals = (

@@ -2,6 +2,7 @@
 
 import re
 
+from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.venues import MAX_VENUE_LENGTH, Venue, VenueWords, is_place, read_venue
 from municipal.reading.events.words.vocabulary import BRACKETED, blank, without_start
 from municipal.reading.text.lexicons import Lexicons
@@ -21,6 +22,10 @@ _NAMED_PLACE = re.compile(
 _CLAUSE_START = re.compile(
     r"[、。=:]|(?<=[^ぁ-ん])(?:では|には|から|まで|より|[はをがにも])(?![ぁ-ん]{2})|^(?:から|まで|より|に)|(?<=、)は|(?:もの|場合)は|(?:ある|いる|する|した|なる|れる|残る)(?=[^ぁ-ん])"
 )
+# 会場を中央公民館から北図書館に変更しました
+_VENUE_CHANGED = re.compile(
+    r"(?<![合付込])(?:会場|場所)[をがは]、?(?:[^、]{2,40}から、?)?「?([^、」]{2,40})」?[にへ]変更(?:いた)?(?:しま|[とに]なりま)"
+)
 _QUOTATION = re.compile("「[^」]*」")
 _LEFT_BY_A_DATE = re.compile("(?:から|まで|より|に)(?![ぁ-ん])")
 _SOMEWHERE_IN_TOWN = re.compile("[市区町村県]内の")
@@ -30,6 +35,14 @@ def host_of_sentence(sentence: str, segment: int | None) -> Venue | None:
     """郷土資料館では、…を開催します: a museum or library holds its events at home."""
     host = _HOST.match(sentence)
     return Venue(host[1], segment=segment, stated=False) if host else None
+
+
+def new_venue(sentence: str, segment: int | None, lexicons: Lexicons) -> Venue | None:
+    """The place that a sentence moves an event to, unless it does so only if it rains."""
+    changed = _VENUE_CHANGED.search(sentence)
+    if not changed or lexicons.derive(StatusWords).heads_a_rule.search(sentence):
+        return None
+    return read_venue(changed[1], segment, lexicons) if is_place(changed[1], lexicons) else None
 
 
 def venue_in_sentence(sentence: str, segment: int | None, lexicons: Lexicons) -> Venue | None:
