@@ -34,7 +34,6 @@ class KnownPage:
     content_hash: str | None = None  # None if no body was ever read
     downloaded_at: datetime | None = None  # the last time that the body itself was sent
     changed_at: datetime | None = None
-    unchanged_streak: int = 0
     held_events: bool = False  # or calendar entries
     next_day: date | None = None  # the soonest day to come among its events; today while a period runs
     times_gone: int = 0  # healthy runs in a row that got 404 or 410

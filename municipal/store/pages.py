@@ -43,7 +43,7 @@ HOLDS_EVENTS = (
     .label("held_events")
 )
 _STATE = (
-    select(pages.c.unchanged_streak, pages.c.times_gone, HOLDS_EVENTS)
+    select(pages.c.times_gone, HOLDS_EVENTS)
     .add_columns(snapshots.c.id.label("snapshot_id"), snapshots.c.content_hash)
     .select_from(_WITH_LATEST)
     .where(_AT_URL)
@@ -80,7 +80,7 @@ def known_pages(connection: Connection, city: str, today: date) -> dict[str, Kno
     next_days = _next_days(connection, city, today)
     latest = snapshots.c
     query = (
-        select(*pages.c["url", "fetched_at", "downloaded_at", "unchanged_streak", "times_gone"])
+        select(*pages.c["url", "fetched_at", "downloaded_at", "times_gone"])
         .add_columns(
             pages.c.failure, pages.c.moved_to, latest.etag, latest.last_modified, latest.content_hash
         )

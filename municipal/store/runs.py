@@ -67,7 +67,7 @@ class Run:
             if known and known.held_events and (miss := _miss(fetch, calendar)):
                 self._note(connection, fetch.url, miss[0], failure=miss[1])
                 return False
-            page_id = self._note(connection, fetch.url, Answer.READ, downloaded_at=now, unchanged_streak=0)
+            page_id = self._note(connection, fetch.url, Answer.READ, downloaded_at=now)
             snapshot_id = connection.scalar(_ADD_SNAPSHOT, snapshot | {"page_id": page_id, "city": self.city})
             add_observations(connection, self.city, {snapshot_id: found}, settled=False)
         self._observed += len(found)
@@ -85,7 +85,7 @@ class Run:
                 self._note(connection, url, Answer.FAILED, failure="called unchanged, but never read")
                 return
             when = {"downloaded_at": self.clock.now()} if downloaded else {}
-            self._note(connection, url, Answer.UNCHANGED, unchanged_streak=known.unchanged_streak + 1, **when)
+            self._note(connection, url, Answer.UNCHANGED, **when)
             if downloaded:
                 validators = {"etag": etag, "last_modified": last_modified}
                 connection.execute(_SET_SNAPSHOT, validators | {"snapshot_id": known.snapshot_id})
@@ -138,7 +138,7 @@ class Run:
         if answer in (Answer.READ, Answer.UNCHANGED):
             values["moved_to"] = None
         key = {"url": url, "city": self.city}
-        new = {"address": address_of(url), "unchanged_streak": 0, "times_gone": 0}
+        new = {"address": address_of(url), "times_gone": 0}
         page_id: int = upsert(connection, schema.pages, key, values | more, **new).id
         return page_id
 

@@ -86,7 +86,6 @@ pages = Table(
     _required("answer", Text),
     _required("fetched_at", Moment),
     Column("downloaded_at", Moment),
-    _required("unchanged_streak", Integer),
     _required("times_gone", Integer),
     Column("failure", Text),
     Column("moved_to", Text),

@@ -103,12 +103,7 @@ def test_what_is_remembered_of_pages(town):
         "/past": None,
     }
     menu = pages["/menu"]
-    assert (menu.changed_at.day, menu.downloaded_at.day, menu.fetched_at.day, menu.unchanged_streak) == (
-        20,
-        20,
-        25,
-        1,
-    )
+    assert (menu.changed_at.day, menu.downloaded_at.day, menu.fetched_at.day) == (20, 20, 25)
     assert (pages["/gone"].times_gone, pages["/down"].failure, pages["/old"].moved_to) == (
         2,
         "HTTP 503",

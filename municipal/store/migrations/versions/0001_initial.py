@@ -87,7 +87,6 @@ def _create_crawl_tables() -> None:
         sa.Column("answer", sa.Text, nullable=False),
         sa.Column("fetched_at", MOMENT, nullable=False),
         sa.Column("downloaded_at", MOMENT),
-        sa.Column("unchanged_streak", sa.Integer, nullable=False),
         sa.Column("times_gone", sa.Integer, nullable=False),
         sa.Column("failure", sa.Text),
         sa.Column("moved_to", sa.Text),
