@@ -5,7 +5,14 @@ from municipal.reading.collector import collector_paused
 
 @collector_paused
 def garbage_of(work):
-    """How many objects in reference cycles it leaves behind."""
+    """The readers' classes that it leaves in reference cycles. Other tests' threads make garbage too."""
     gc.collect()
     work()
-    return gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        gc.collect()
+        names = {f"{type(each).__module__}.{type(each).__name__}" for each in gc.garbage}
+        return {name for name in names if name.startswith("municipal.reading")}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()

@@ -67,7 +67,7 @@ def test_unmarked_text_is_never_lost(pieces):
 def test_a_page_leaves_no_cycles_to_collect():
     page = "<h1>題</h1><nav>目次</nav><table><tr><th>日時<td><a href=a>1月9日</a></table><p>甲<p>乙です"
     document_of(page, "default")  # loads the word lists and models
-    assert garbage_of(lambda: document_of(page * 100, "default")) < 100
+    assert garbage_of(lambda: document_of(page * 100, "default")) == set()
 
 
 def test_text_is_kept_after_more_styles_than_are_read():
