@@ -4,18 +4,21 @@ python -m benchmarks.dates
 
 Times are CPU times, the least of several runs. Each hostile text is one unit repeated to 2,000 and to
 20,000 characters (the longest line that is read); the second may cost at most twelve times the first.
+The two are timed in turn, as the machine's speed drifts, and the median of their ratios is kept.
 """
 
 import sys
 from datetime import date
+from statistics import median
 from time import process_time
-from timeit import repeat
+from timeit import timeit
 
 from municipal.reading.dates import DateContext, read_schedule
 from municipal.reading.limits import MAX_LINE_LENGTH
 
 CONTEXT = DateContext(date(2026, 12, 25))
 MOST_GROWTH = 12
+ROUNDS = 7
 LINES = {
     "no date": "どなたでも参加できます。動きやすい服装で、飲み物を持ってお越しください。",
     "a day and its hours": "令和9年1月9日(土曜日)午前10時から正午まで",
@@ -48,21 +51,18 @@ HOSTILE = [
 
 
 def seconds(text: str, number: int) -> float:
-    return (
-        min(repeat(lambda: read_schedule(text, CONTEXT), timer=process_time, number=number, repeat=5))
-        / number
-    )
+    return timeit(lambda: read_schedule(text, CONTEXT), timer=process_time, number=number) / number
 
 
 def main() -> None:
     for name, line in LINES.items():
-        print(f"{name:22}{seconds(line, 200) * 1e6:8.0f} µs")
+        print(f"{name:22}{min(seconds(line, 200) for _ in range(ROUNDS)) * 1e6:8.0f} µs")
     growths = []
     for unit in HOSTILE:
         long = f"1月9日 {unit * (MAX_LINE_LENGTH // len(unit))}"
-        short_time, long_time = seconds(long[: len(long) // 10], 10), seconds(long, 1)
-        growths.append(long_time / short_time)
-        print(f"{long_time * 1e3:8.1f} ms  x{growths[-1]:5.1f}  {unit!r}")
+        times = [(seconds(long[: len(long) // 10], 10), seconds(long, 1)) for _ in range(ROUNDS)]
+        growths.append(median(long_time / short_time for short_time, long_time in times))
+        print(f"{min(long_time for _, long_time in times) * 1e3:8.1f} ms  x{growths[-1]:5.1f}  {unit!r}")
     sys.exit(max(growths) > MOST_GROWTH)
 
 
