@@ -27,9 +27,8 @@ def extract_events(
 ) -> list[Event]:
     reading = Reading(document, DateContext(fetched, page_date), lexicons)
     is_dated = mentions_date(reading.text) or reading.speaks_of_calling_off
-    if not is_dated and not any(
-        segment.cell for segment in document.segments
-    ):  # a cell's day may be a bare 9
+    # A table may give its days as bare numbers.
+    if not is_dated and not any(segment.cell for segment in document.segments):
         return with_structured([], document, lexicons)
     root = read_sections(document, lexicons)
     add_tables(root, lexicons)
