@@ -45,6 +45,8 @@ class Observation:
     dropped: frozenset[date] = frozenset()  # coming days that the page once gave, and gives no longer
     days_revised: date | None = None  # when we last saw the page change its days or hours
     venue_revised: date | None = None
+    restored: frozenset[date] = frozenset()  # days that its own page has put on again
+    restored_on: date | None = None  # when we last saw it do so
     change: Change | None = None
     other_names: tuple[str, ...] = ()  # as keys
 
@@ -135,6 +137,12 @@ class Observation:
         if self.change:
             return self.change.effect in _OFF and self.change.subject.is_link_text
         return not self.is_first_hand and self.event.status in (Status.CANCELLED, Status.POSTPONED)
+
+    @property
+    def says_it_is_on(self) -> bool:
+        """The event's own page has such words as 予定どおり開催します, and calls nothing off."""
+        has_words = any(each.field == "status" for each in self.event.evidence)
+        return has_words and self.is_first_hand and not self.is_notice
 
     @property
     def is_sweeping(self) -> bool:

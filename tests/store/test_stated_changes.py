@@ -495,3 +495,51 @@ def test_a_calendar_that_marks_the_old_day_warns_only_if_it_does_so_after_the_mo
     town.crawl({"/notice": MOVED}, today="12-26")
     town.crawl({"/cal": calendar(entry(NAME, "01-16", link="/a", status=Status.CANCELLED))}, today=today)
     assert (days_of(town.only()), len(town.only().warnings)) == (["02-06 10:00"], warnings)
+
+
+CALLED_OFF = replace(CLASS, status=Status.CANCELLED)
+AS_PLANNED = replace(CLASS, evidence=(Quote("status", "予定どおり開催します"),))
+STALE_NEWS = pytest.mark.parametrize(
+    "stale",
+    [
+        LINK_MARK,
+        calendar(entry(NAME, "01-16", link="/a", status=Status.CANCELLED)),
+        event(NAME, "01-16", link="/a", status=Status.CANCELLED),
+        notice(off("01-16")),
+    ],
+    ids=["link", "calendar", "row", "notice"],
+)
+
+
+def warned_by(town):
+    return days_of(town.only()), [each.url.removeprefix(HOST) for each in town.only().warnings]
+
+
+@STALE_NEWS
+@pytest.mark.parametrize(("meanwhile", "again"), [(CALLED_OFF, CLASS), (CLASS, AS_PLANNED)])
+def test_an_event_that_its_own_page_puts_on_again_is_only_warned_by_older_news(town, stale, meanwhile, again):
+    crawl_daily(town, {"/a": CLASS}, {"/a": meanwhile, "/list": stale}, {"/a": again})
+    assert warned_by(town) == (["01-16 10:00"], ["/list"])
+    town.crawl({"/a": replace(again, confidence=0.9)}, today="01-04")
+    assert warned_by(town) == (["01-16 10:00"], ["/list"])
+    town.crawl({"/a": CALLED_OFF}, today="01-05")
+    assert warned_by(town) == (["01-16 10:00 cancelled"], [])
+
+
+@STALE_NEWS
+def test_news_after_a_page_has_put_its_event_on_again_cancels_it(town, stale):
+    crawl_daily(town, {"/a": CALLED_OFF}, {"/a": AS_PLANNED}, {"/list": stale})
+    assert warned_by(town) == (["01-16 10:00 cancelled"], [])
+
+
+@STALE_NEWS
+def test_a_page_that_says_it_is_on_beside_a_cancellation_is_its_warning(town, stale):
+    town.crawl({"/a": AS_PLANNED, "/list": stale})
+    assert warned_by(town) == (["01-16 10:00 cancelled"], ["/a"])
+
+
+def test_a_course_that_puts_one_day_on_again_takes_back_no_other(town):
+    marked = event(NAME, "01-09", on("01-16", status=Status.CANCELLED), "01-23", venue="中央公民館")
+    listed = calendar(entry(NAME, "01-16", link="/a", status=Status.CANCELLED))
+    crawl_daily(town, {"/a": marked, "/list": listed, "/notice": notice(off("01-23"))}, {"/a": COURSE})
+    assert warned_by(town) == (["01-09", "01-16", "01-23 cancelled"], ["/list"])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from operator import attrgetter
 
+from municipal.changes.selection import days_of
 from municipal.reconcile.identity.matching import pair_off
 from municipal.reconcile.identity.name_matching import NameMatch, series_of
 from municipal.reconcile.identity.similarity import LONGEST_DELAY, DayMatch, LinkMatch, compare
@@ -45,7 +46,12 @@ def succeed(
         for each, former in predecessors.items()
         if not (former.calls_off_in_prose and former.seen < withdrawn.get(former.name_key, date.min))
     }
-    current = [_inheriting(each, predecessors.get(each), today, run_id) for each in new]
+    current = [
+        _with_restored(_inheriting(each, former, today, run_id), former, each.seen)
+        if (former := predecessors.get(each))
+        else each
+        for each in new
+    ]
     return Succession(current, kept, in_doubt=len(kept) > len(standing))
 
 
@@ -56,6 +62,7 @@ def reread(old: Sequence[Observation], new: Sequence[Observation]) -> list[Obser
 
 
 def _reread(new: Observation, old: Observation) -> Observation:
+    new = replace(new, restored=old.restored, restored_on=old.restored_on)
     return _as_old_as(replace(new, announced=old.announced, dropped=old.dropped - new.days), old)
 
 
@@ -112,8 +119,8 @@ def _still_matters(old: Observation, today: date) -> bool:
     return old.last_day >= today
 
 
-def _inheriting(new: Observation, old: Observation | None, today: date, run_id: int) -> Observation:
-    if old is None or _is_next_time(new, old, today):
+def _inheriting(new: Observation, old: Observation, today: date, run_id: int) -> Observation:
+    if _is_next_time(new, old, today):
         return new
     if old.change:
         return _as_old_as(new, old) if new.quote("status") == old.change.quote else new
@@ -132,6 +139,23 @@ def _inheriting(new: Observation, old: Observation | None, today: date, run_id: 
         new = replace(new, revision=run_id, venue_revised=new.seen)
     is_news = new.revision != old.revision or old.event.status is not new.event.status
     return replace(new, dated=new.seen) if is_news else _as_old_as(new, old)
+
+
+def _with_restored(new: Observation, old: Observation, seen: date) -> Observation:
+    """The event's own page has dropped its 中止, or has begun to say that the event is on."""
+    if not new.is_first_hand or not (old.is_notice or old.restored or new.says_it_is_on):
+        return new
+    on = _days_on(new)
+    is_all_back = old.cancels or (new.says_it_is_on and not old.says_it_is_on)
+    back = on if is_all_back else on.intersection(days_of(old.event.occurrences)) - _days_on(old)
+    restored = on & (back | old.restored)
+    return replace(new, restored=restored, restored_on=seen if back else old.restored_on) if restored else new
+
+
+def _days_on(said: Observation) -> frozenset[date]:
+    sittings = said.event.occurrences if said.event.status is Status.SCHEDULED else ()
+    off = days_of(each for each in sittings if each.status is not Status.SCHEDULED)
+    return frozenset(days_of(sittings)).difference(off)
 
 
 def _is_next_time(new: Observation, old: Observation, today: date) -> bool:

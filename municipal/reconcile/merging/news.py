@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 
 from municipal.changes import apply, apply_to_all, warned
-from municipal.changes.selection import select, spans_of
+from municipal.changes.selection import days_of, select, spans_of
 from municipal.reconcile.identity.clustering import Group
 from municipal.reconcile.identity.name_matching import ordinal
 from municipal.reconcile.observations import Observation, SourceKind, indexed
@@ -31,7 +31,8 @@ def with_news(event: Event, group: Group, today: date) -> list[Event]:
             fuller = [each for each in linked if _lacks_days_of(change, each, event)]
             if any(each.seen >= notice.seen for each in fuller):
                 continue
-            placeable = [] if fuller or _is_of_one_session(change, notice, event) else events
+            is_in_doubt = _is_of_one_session(change, notice, event) or _is_taken_back(change, notice, group)
+            placeable = [] if fuller or is_in_doubt else events
             if changed := apply_to_all(placeable, partial(_applied, change, notice)):
                 events = changed
             elif (notice.last_day or today) >= today and not _is_revised_since(notice, group.members):
@@ -43,6 +44,8 @@ def with_news(event: Event, group: Group, today: date) -> list[Event]:
     unplaced += (each for each in group.possible_notices if is_off or not each.reinstates)
     if events[0].status is Status.SCHEDULED:
         unplaced += _dissenting(group, events[0])
+    else:
+        unplaced += _insisting(group.members, said)
     doubts = (
         EventWarning(each.quote("status"), each.url, fits_several=each in group.contested_notices or None)
         for each in unplaced
@@ -78,6 +81,14 @@ def _dissenting(group: Group, event: Event) -> Iterator[Observation]:
             is_beside = not each.days and (each.dated, each.seen) == (dated, seen)
             if is_beside or (each in marks and (each.seen > seen or (each.seen == seen and not each.days))):
                 yield each
+
+
+def _insisting(members: Sequence[Observation], news: Sequence[Observation]) -> Iterator[Observation]:
+    """The event is off, but its own page has it on, and nothing tells which is the later word."""
+    for page in members:
+        since = page.restored_on or (page.says_it_is_on and page.seen)
+        if since and all(since >= each.seen for each in news):
+            yield page
 
 
 def _would_call_off(mark: Observation, event: Event) -> bool:
@@ -127,6 +138,16 @@ def _is_of_one_session(change: Change, notice: Observation, event: Event) -> boo
     """「第3回 切り絵講座は中止」, with no day, may be about one of the course's."""
     is_numbered = bool(ordinal(notice.name_key)) and ordinal(notice.name_key) not in ordinal(event.name)
     return is_numbered and change.sittings == Sittings() and len(event.occurrences) > 1
+
+
+def _is_taken_back(change: Change, notice: Observation, group: Group) -> bool:
+    """The event's own page has since put those days on again. A notice of just some of them still holds."""
+    for page in group.members if change.effect in _EFFECTS.values() else ():
+        if page.restored_on and page.restored_on > notice.seen and page is not notice:
+            meant = set(days_of(select(page.event.occurrences, change.sittings).meant))
+            if meant == page.restored or (meant and meant < page.restored and notice.is_listed_as_off):
+                return True
+    return False
 
 
 def _is_outdated(change: Change, notice: Observation, group: Group) -> bool:

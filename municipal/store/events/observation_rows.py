@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date, timedelta
 from typing import Any
 
@@ -16,8 +16,10 @@ from municipal.store.sql import insert_all
 
 BySnapshot = Mapping[int, Sequence[Observation]]
 
-_STANDING: tuple[str, ...] = ("dated", "seen", "revision", "is_alone", "moves_venue", "announced", "dropped")
-_STANDING += ("days_revised", "venue_revised", "change", "other_names")
+# The fields that have no column, and stand in the `statement` beside those of the event.
+_STANDING = [
+    each.name for each in fields(Observation) if each.name not in ("url", "event", *observations.c.keys())
+]
 _WITH_PAGES = (
     select(*observations.c["id", "snapshot_id", "settled"], *snapshots.c["page_id", "month"])
     .add_columns(pages.c.url, *observations.c["origin", "name", "name_key"])
