@@ -14,7 +14,7 @@ from municipal.cli.output import print_exactly, print_json, print_table, termina
 from municipal.clock import JAPAN, Clock, parse_day
 from municipal.errors import MunicipalError
 from municipal.export.common import one_line
-from municipal.export.contacts import masked_change, masked_event
+from municipal.export.contacts import masked
 from municipal.export.formats import FORMATS, format_for
 from municipal.export.jsonl import stored_event_json
 from municipal.export.logged_changes import change_json
@@ -24,8 +24,7 @@ from municipal.records.history import LoggedChange
 from municipal.records.stored import StoredEvent, typed_id
 from municipal.registry import stored_as
 from municipal.store.connection.database import Database
-from municipal.store.events.change_log import load_changes
-from municipal.store.events.loading import load_events
+from municipal.store.events.loading import load_changes, load_events
 from municipal.store.queries.catalog import Catalog
 from municipal.store.queries.filters import Filter
 
@@ -177,11 +176,11 @@ def changes_command(
     printed = False
     with Database(db, read_only=True) as database, database.read() as connection:
         changes = load_changes(connection, cities=list(cities), **since)
-        changes = changes if contacts else map(masked_change, changes)
+        changes = changes if contacts else map(masked, changes)
         while batch := list(islice(changes, _AT_ONCE)):
             if format_name == "jsonl":
                 events = load_events(connection, [each.event_id for each in batch])
-                print_json(_with_events(batch, events if contacts else map(masked_event, events)))
+                print_json(_with_events(batch, events if contacts else map(masked, events)))
             else:
                 printed = print_exactly(map(_change_line, batch))
     if format_name == "table" and not printed:

@@ -1,12 +1,12 @@
 """Masks mobile numbers and personal e-mail addresses, which a club prints for its members, not for reuse."""
 
 import re
-from dataclasses import replace
-from typing import Any
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from functools import cache
+from typing import Any, TypeVar
 
-from municipal.records.events import TEXT_DETAILS, Quote
-from municipal.records.history import LoggedChange
-from municipal.records.stored import StoredEvent
+from municipal.records.events import Quote
 
 MASK = "***"
 
@@ -21,54 +21,37 @@ _MAIL = rf"(?<![{_LETTER}.．+])[{_LETTER}.．+]{{1,64}}{_AT}(?P<host>{_HOST})" 
 _CONTACT = re.compile(f"{_MAIL}|{_MOBILE}", re.IGNORECASE)
 # A government's or a school's: city.chiba.lg.jp, and the older city.chiba.jp
 _OFFICIAL = re.compile(r"\.(?:lg|go|ed)\.jp$|(?:^|\.)(?:city|town|vill|pref|metro)\..+\.jp$", re.IGNORECASE)
-_LINKS = ("url", "id")
+# Not a page's prose. An address or a hash may look like a number, and the user's cells are meant as typed.
+_LEFT_ALONE = {"id", "city", "url", "sources", "occurrences", "reasons", "field", "region", "cells"}
+
+T = TypeVar("T")
 
 
-def masked(text: str) -> str:
-    return _CONTACT.sub(lambda found: found[0] if _OFFICIAL.search(found["host"] or "") else MASK, text)
+def masked(value: T) -> T:
+    """A text, or a record or collection with every text in it."""
+    found: T = _masked(value)
+    return found
 
 
-def masked_event(event: StoredEvent) -> StoredEvent:
-    details = {name: text for name in TEXT_DETAILS if (text := getattr(event.details, name))}
-    texts = [
-        event.name,
-        event.venue or "",
-        event.former_venue or "",
-        event.date_text or "",
-        *details.values(),
-    ]
-    location = event.location
-    texts += [location.name, location.address or ""] if location else []
-    texts += [each.text for each in event.evidence] + [each.text for each in event.warnings]
-    if not _CONTACT.search("|".join(texts)):
-        return event
-    return replace(
-        event,
-        name=masked(event.name),
-        venue=event.venue and masked(event.venue),
-        former_venue=masked_values(event.former_venue),
-        date_text=event.date_text and masked(event.date_text),
-        location=location
-        and replace(location, name=masked(location.name), address=masked_values(location.address)),
-        details=replace(event.details, **masked_values(details)),
-        evidence=tuple(map(_masked_quote, event.evidence)),
-        warnings=tuple(replace(each, text=masked(each.text)) for each in event.warnings),
-    )
+def _masked(value: Any) -> Any:
+    kind: type = type(value)
+    if isinstance(value, str) and not isinstance(value, Enum):
+        return _CONTACT.sub(_unless_official, value)
+    if kind is tuple or kind is list:
+        return kind(map(_masked, value))
+    if kind is dict:
+        return {key: each if key in _LEFT_ALONE else _masked(each) for key, each in value.items()}
+    for name in _searched_fields(kind):
+        if (said := getattr(value, name)) and (hidden := _masked(said)) != said:
+            # A picture of a quote's place in a flyer would show what is masked.
+            value = replace(value, **{name: hidden}, **({"region": None} if kind is Quote else {}))
+    return value
 
 
-def _masked_quote(quote: Quote) -> Quote:
-    """A picture of its place in a flyer would show what is masked."""
-    text = masked(quote.text)
-    return quote if text == quote.text else replace(quote, text=text, region=None)
+def _unless_official(contact: re.Match[str]) -> str:
+    return contact[0] if _OFFICIAL.search(contact["host"] or "") else MASK
 
 
-def masked_change(change: LoggedChange) -> LoggedChange:
-    return replace(change, name=masked(change.name), fields=masked_values(change.fields))
-
-
-def masked_values(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: each if key in _LINKS else masked_values(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return list(map(masked_values, value))
-    return masked(value) if isinstance(value, str) else value
+@cache
+def _searched_fields(kind: type) -> list[str]:
+    return [each.name for each in fields(kind) if each.name not in _LEFT_ALONE] if is_dataclass(kind) else []

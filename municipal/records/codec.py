@@ -5,7 +5,6 @@ from dataclasses import fields, is_dataclass
 from datetime import date, time
 from enum import Enum
 from functools import cache, partial
-from operator import methodcaller
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -14,13 +13,29 @@ from municipal.records.events import Details
 T = TypeVar("T")
 
 DETAIL_NAMES = tuple(field.name for field in fields(Details))
-_SCALARS = (str, int, float)
+_SCALARS, _SEQUENCES = (str, int, float), (tuple, list)
 
 
 def plain(value: Any) -> Any:
     """Any of our records as lists, objects, text and numbers. A field at None is left out."""
-    kind: type = type(value)
-    return _writer(kind)(value)
+    if value is None or isinstance(value, _SCALARS):
+        return value
+    if isinstance(value, dict):
+        return {name: plain(each) for name, each in value.items()}
+    return list(map(plain, value)) if isinstance(value, _SEQUENCES) else plain(shallow(value))
+
+
+def shallow(value: Any) -> Any:
+    """One step towards what JSON can hold, for an encoder that does the rest."""
+    if names := getattr(value, "__dataclass_fields__", None):
+        return {name: each for name in names if (each := getattr(value, name)) is not None}
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, time):
+        return value.isoformat("minutes")
+    if isinstance(value, frozenset):
+        return sorted(value)
+    raise TypeError(f"a {type(value).__name__} cannot be stored")
 
 
 def from_plain(kind: type[T], said: Any) -> T:
@@ -30,30 +45,11 @@ def from_plain(kind: type[T], said: Any) -> T:
 
 
 @cache
-def _writer(kind: type) -> Callable[[Any], Any]:
-    if is_dataclass(kind):
-        return partial(_as_object, [field.name for field in fields(kind)])
-    if issubclass(kind, tuple):
-        return lambda values: list(map(plain, values))
-    if issubclass(kind, frozenset):
-        return lambda values: list(map(plain, sorted(values)))
-    if issubclass(kind, time):
-        return methodcaller("isoformat", "minutes")
-    return methodcaller("isoformat") if issubclass(kind, date) else lambda value: value
-
-
-def _as_object(names: list[str], record: object) -> dict[str, Any]:
-    said = {}
-    for name in names:
-        if (value := getattr(record, name)) is not None:
-            said[name] = value if isinstance(value, _SCALARS) else plain(value)
-    return said
-
-
-@cache
 def _reader(kind: Any) -> Callable[[Any], Any]:
     if isinstance(kind, UnionType):  # with None, which `_as_record` leaves out
         return _reader(get_args(kind)[0])
+    if get_origin(kind) is dict:  # of what JSON holds already
+        return dict
     if collection := get_origin(kind):
         read = _reader(get_args(kind)[0])
         return lambda values: collection(map(read, values))

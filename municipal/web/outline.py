@@ -133,9 +133,7 @@ def outline(
 ) -> list[OutlineRow]:
     if not whole:
         segments = [replace(segment, text=masked(segment.text)) for segment in segments]
-        evidence = [
-            replace(each, text=masked(each.text)) for each in evidence if each.field in _MARKED_FIELDS
-        ]
+        evidence = [masked(each) for each in evidence if each.field in _MARKED_FIELDS]
     marks = _marks(segments, evidence)
     headings = {segment.parent for segment in segments if segment.relation == Relation.HEADING}
     lines, previous = [], -1

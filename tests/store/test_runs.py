@@ -15,7 +15,7 @@ from municipal.store.connection.diagnosis import CityBusy, StoreError
 from municipal.store.crawl_store import Store
 from municipal.store.crawls import leases, runs
 from municipal.store.crawls.snapshots import load_page
-from municipal.store.events.change_log import load_changes
+from municipal.store.events.loading import load_changes
 from tests.support.crawls import PROJECT
 from tests.support.stores import CITY, FAILS, GONE, HOST, Crawler, Moved, calendar, day, entry, event, reading
 

@@ -14,8 +14,7 @@ from municipal.records.events import Event, Page
 from municipal.records.occurrences import Kind, Occurrence
 from municipal.store import schema
 from municipal.store.crawl_store import Store
-from municipal.store.events.change_log import load_changes
-from municipal.store.events.loading import load_events
+from municipal.store.events.loading import load_changes, load_events
 
 CITY = "121002"
 HOST = "https://www.mihon.example"

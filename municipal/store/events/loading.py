@@ -1,13 +1,15 @@
-"""Events, out of their tables."""
+"""Events and their changes, out of their tables."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, RowMapping, select
 
 from municipal.records.codec import from_plain
+from municipal.records.history import LoggedChange
 from municipal.records.stored import StoredEvent, in_time
 from municipal.store import schema
 from municipal.store.schema import events, sources, venues
@@ -50,3 +52,24 @@ def _event(row: Row[Any], days: list[RowMapping], urls: list[str]) -> StoredEven
         said["location"]["place"] = place
     event = from_plain(StoredEvent, said | {"details": said, "sources": urls, "occurrences": days})
     return replace(event, occurrences=tuple(sorted(event.occurrences, key=in_time))) if days[1:] else event
+
+
+def load_changes(
+    connection: Connection,
+    *,
+    after: int = 0,
+    since: datetime | None = None,
+    event_id: str | None = None,
+    cities: list[str] | None = None,
+) -> Iterator[LoggedChange]:
+    """In the order that they were made: those whose id is above `after`, from the time `since` on."""
+    table = schema.changes
+    query = select(table).where(table.c.id > after).order_by(table.c.id)
+    if since:
+        query = query.where(table.c.changed_at >= since)
+    if event_id:
+        query = query.where(table.c.event_id == event_id)
+    if cities:
+        query = query.where(table.c.city.in_(cities))
+    for row in connection.execute(query.execution_options(yield_per=500)):
+        yield from_plain(LoggedChange, row._mapping)

@@ -14,14 +14,13 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Column, Connection, func, select
 
 from municipal.errors import MunicipalError
-from municipal.export.contacts import masked_change, masked_event, masked_values
+from municipal.export.contacts import masked
 from municipal.export.formats import FORMATS
 from municipal.records.events import CATEGORIES
 from municipal.records.history import ChangeKind, LoggedChange
 from municipal.records.stored import StoredEvent
 from municipal.store.crawls.crawl_log import CrawlLog
-from municipal.store.events.change_log import load_changes
-from municipal.store.events.loading import load_events
+from municipal.store.events.loading import load_changes, load_events
 from municipal.store.queries.agenda import find_agenda
 from municipal.store.queries.conditions import on_event
 from municipal.store.queries.criteria import BadFilter, named
@@ -56,7 +55,8 @@ class Catalog(CrawlLog):
 
     def __init__(self, target: str | Path, *, contacts: bool = False, sites: Path | None = None) -> None:
         super().__init__(target, read_only=True)
-        self._contacts, self._sites = contacts, sites
+        self._shown: Callable[[Any], Any] = (lambda value: value) if contacts else masked
+        self._sites = sites
 
     def stream(self, wanted: Filter, limit: int | None = None) -> Generator[StoredEvent, None, None]:
         """All from one view of the database, however long the reader takes."""
@@ -150,8 +150,7 @@ class Catalog(CrawlLog):
 
     def history(self, event_id: str) -> list[LoggedChange]:
         with self.read() as connection:
-            found = load_changes(connection, event_id=event_id)
-            return list(found if self._contacts else map(masked_change, found))
+            return list(map(self._shown, load_changes(connection, event_id=event_id)))
 
     def copies(self, event: StoredEvent) -> "list[Copy]":
         from municipal.store.edits.reviewing import copies_of
@@ -182,8 +181,7 @@ class Catalog(CrawlLog):
             .order_by(func.count().desc(), venues.c.id)
         )
         with self.read() as connection:
-            found = list(map(dict, connection.execute(query).mappings()))
-        return found if self._contacts else list(map(masked_values, found))
+            return [self._shown(dict(row)) for row in connection.execute(query).mappings()]
 
     def _edition(self, connection: Connection, wanted: Filter) -> tuple[Filter, Load]:
         """The filter to find events by, and how to load them: as they are, or as they were approved."""
@@ -192,10 +190,10 @@ class Catalog(CrawlLog):
         from municipal.store.queries.approved import find_approved
 
         among, found = find_approved(connection, wanted)
-        return among, lambda ids: [found[e] if self._contacts else masked_event(found[e]) for e in ids]
+        return among, lambda ids: [self._shown(found[each]) for each in ids]
 
     def _load(self, connection: Connection, ids: list[str]) -> list[StoredEvent]:
-        return [each if self._contacts else masked_event(each) for each in load_events(connection, ids)]
+        return list(map(self._shown, load_events(connection, ids)))
 
     def _values(self, column: Column[Any]) -> list[str]:
         """Steps through the index from one value to the next, where DISTINCT would read all of it."""
