@@ -116,11 +116,8 @@ def headline(result: JobResult) -> str:
             details.append(
                 f"the page budget is spent, and the next run goes on with {counted(waiting, 'link')}"
             )
-    return (
-        f"{stored_as(result.city).slug}: {_outcome_word(result.outcome)}: {'; '.join(details)}".removesuffix(
-            ": "
-        )
-    )
+    parts = stored_as(result.city).slug, _outcome_word(result.outcome), "; ".join(details)
+    return ": ".join(filter(None, parts))
 
 
 def _unread_lines(record: RunRecord, said: str) -> Iterator[str]:

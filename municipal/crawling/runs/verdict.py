@@ -6,12 +6,14 @@ from urllib.parse import urlsplit
 
 from scrapy.http import Response
 
-from municipal.crawling.downloads import failures
+from municipal.crawling.downloads.failures import Banned, Disallowed, NotFetched, PutOff, Stopped, Unreachable
 from municipal.discovery.scope import CrawlScope
 from municipal.discovery.tally import Tally
 from municipal.records.crawls import Outcome
 
 _FEWEST_FAILURES = 3  # fewer are dead links, whatever their share
+_ASKED_OF_US = (Disallowed, Banned, PutOff)
+_ONLY_REDIRECTS = "no page was fetched: each address redirects away or for ever"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class Answers:
         self.tripped: dict[str, str] = {}  # pages on which a reader raised, and what
         self._scope = scope
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
-        self._misses: dict[Verdict, str] = {}  # each cause, and the first address that it struck
+        self._miss: Verdict | None = None  # the run's, should no page come at all
         self._turned_away: Verdict | None = None
 
     @property
@@ -50,24 +52,26 @@ class Answers:
     def asked_wait(self) -> float:
         return max((host.asked_wait for host in self._deciding().values()), default=0.0)
 
-    def add(self, url: str, result: Response | failures.NotFetched) -> None:
+    def add(self, url: str, result: Response | NotFetched) -> None:
         host = self._hosts[urlsplit(url).netloc]
         is_first_answer = not (host.is_home or host.pages)
         host.is_home, host.is_guest = self._scope.is_home(url), not self._scope.allows(url)
         if isinstance(result, Response) and (200 <= result.status < 300 or result.status == 304):
             host.pages += 1
             self.bytes += len(result.body)
-        elif miss := _miss(result):
-            if isinstance(result, failures.Disallowed):
-                self.forbidden[url] = str(result)
-            if isinstance(result, failures.PutOff) and is_first_answer and host.is_home:
-                self._turned_away = Verdict(miss.outcome, f"{url}: {miss.reason}")
-            self._misses.setdefault(miss, url)
-            if _is_outage(result):
-                host.errors[miss.reason or ""] += 1
+        elif why := _failure(result):
+            if isinstance(why, Disallowed):
+                self.forbidden[url] = str(why)
+            if isinstance(result, PutOff) and is_first_answer and host.is_home:
+                self._turned_away = _verdict(url, why)
+            # What the site asked of us comes before an address that has merely gone stale.
+            if self._miss is None or (self._miss.outcome is Outcome.FAILED and isinstance(why, _ASKED_OF_US)):
+                self._miss = _verdict(url, why)
+            if isinstance(why, Unreachable | PutOff):
+                host.errors[str(why)] += 1
 
-    def give_up(self, host: str, why: failures.NotFetched, wait: float | None) -> None:
-        self._hosts[host].given_up = Verdict(_outcome(why), f"{host}: {why}")
+    def give_up(self, host: str, why: NotFetched, wait: float | None) -> None:
+        self._hosts[host].given_up = _verdict(host, why)
         self._hosts[host].asked_wait = wait or 0.0
 
     def verdict(self, tally: Tally) -> Verdict:
@@ -81,7 +85,7 @@ class Answers:
             return self._turned_away
         pages = sum(host.pages for host in deciding.values())
         if not pages:
-            return self._why_nothing()
+            return self._miss or Verdict(Outcome.FAILED, _ONLY_REDIRECTS)
         errors = sum((host.errors for host in deciding.values() if host.pages), Counter[str]())
         if errors.total() >= _FEWEST_FAILURES and errors.total() > pages:
             asked, [(cause, _)] = errors.total() + pages, errors.most_common(1)
@@ -93,13 +97,6 @@ class Answers:
         own = {name: host for name, host in self._hosts.items() if not host.is_guest}
         return {name: host for name, host in own.items() if host.pages or host.is_home} or own
 
-    def _why_nothing(self) -> Verdict:
-        if not self._misses:
-            return Verdict(Outcome.FAILED, "no page was fetched: each address redirects away or for ever")
-        # What the site asked of us comes before an address that has merely gone stale.
-        miss = min(self._misses, key=lambda each: each.outcome is Outcome.FAILED)
-        return Verdict(miss.outcome, f"{self._misses[miss]}: {miss.reason}")
-
 
 def _nothing_read(tally: Tally) -> Verdict | None:
     """Pages came, and none showed anything: each needs JavaScript, is a scan, or only leads elsewhere."""
@@ -110,25 +107,16 @@ def _nothing_read(tally: Tally) -> Verdict | None:
     return Verdict(Outcome.FAILED, f"nothing could be read: {cause}")
 
 
-def _miss(result: Response | failures.NotFetched) -> Verdict | None:
+def _failure(result: Response | NotFetched) -> NotFetched | None:
+    """An error status counts as the failure that it amounts to."""
+    if not isinstance(result, Response):
+        return None if isinstance(result, Stopped) else result
+    kind = PutOff if result.status == 429 else Unreachable if result.status >= 500 else NotFetched
+    return kind(f"the server answered HTTP {result.status}") if result.status >= 400 else None
+
+
+def _verdict(where: str, why: NotFetched) -> Verdict:
     """What the run would come to if every request ended so."""
-    if isinstance(result, Response):
-        if result.status < 400:
-            return None
-        outcome = Outcome.PUT_OFF if result.status == 429 else Outcome.FAILED
-        return Verdict(outcome, f"the server answered HTTP {result.status}")
-    if isinstance(result, failures.Stopped):
-        return None
-    return Verdict(_outcome(result), str(result))
-
-
-def _outcome(why: failures.NotFetched) -> Outcome:
-    if isinstance(why, failures.Disallowed | failures.Banned):
-        return Outcome.BLOCKED
-    return Outcome.PUT_OFF if isinstance(why, failures.PutOff) else Outcome.FAILED
-
-
-def _is_outage(result: Response | failures.NotFetched) -> bool:
-    if isinstance(result, Response):
-        return result.status == 429 or result.status >= 500
-    return isinstance(result, failures.Unreachable | failures.PutOff)
+    if isinstance(why, Disallowed | Banned):
+        return Verdict(Outcome.BLOCKED, f"{where}: {why}")
+    return Verdict(Outcome.PUT_OFF if isinstance(why, PutOff) else Outcome.FAILED, f"{where}: {why}")
