@@ -79,7 +79,9 @@ def follow_command(
         followed = [plan for plan in store.plans().values() if plan.followed]
     if listing or not codes:
         crawl_tables.print_followed(followed)
-    if codes or not followed:
+    if not followed:
+        click.echo("0 followed; `municipal follow CITY` adds one.", err=True)
+    elif codes:
         click.echo(f"{len(followed):,} followed; `municipal recrawl` crawls those that are due.", err=True)
 
 

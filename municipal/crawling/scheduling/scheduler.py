@@ -23,6 +23,7 @@ from municipal.registry import stored_as
 from municipal.store.crawl_store import Store
 
 WATCH_SECONDS = 60.0
+_NONE_FOLLOWED = "no city is followed; `municipal follow CITY` adds one"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Recrawl:
             else:
                 code, reported = 0, set()
                 followed = sum(plan.followed for plan in store.plans().values())
-                self._say(f"none of {followed:,} followed is due" if followed else "no city is followed")
+                self._say(f"none of {followed:,} followed is due" if followed else _NONE_FOLLOWED)
             broken = [each for each in store.health() if each.plan.followed and each.state is State.BROKEN]
         for each in broken:
             if each.city not in reported:
