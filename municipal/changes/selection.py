@@ -14,7 +14,7 @@ T = TypeVar("T")
 Span = tuple[date, date]
 
 _DAY = timedelta(days=1)
-_DOORS_OPEN = 30  # minutes by which two pages may differ on when one sitting starts
+DOORS_OPEN = 30  # minutes by which two pages may differ on when one sitting starts
 _NOON, _LUNCH_ENDS, _DUSK = time(12), time(13), time(17)
 
 
@@ -142,10 +142,10 @@ def _time_of_day(sitting: Occurrence) -> TimeOfDay | None:
 def _at_hour(of_day: list[Occurrence], hour: time | None) -> list[Occurrence]:
     if hour is None:
         return of_day
-    gaps = [_minutes_between(each.start_time or hour, hour) for each in of_day]
-    nearest = min(_DOORS_OPEN, min(gaps, default=0))
+    gaps = [minutes_between(each.start_time or hour, hour) for each in of_day]
+    nearest = min(DOORS_OPEN, min(gaps, default=0))
     return [each for each, gap in zip(of_day, gaps, strict=True) if gap == nearest]
 
 
-def _minutes_between(one: time, other: time) -> int:
+def minutes_between(one: time, other: time) -> int:
     return abs((one.hour - other.hour) * 60 + one.minute - other.minute)

@@ -33,9 +33,7 @@ class Site:
     encoding: str | None = None
     tls: tuple[str, ...] = ()  # what is accepted besides what a browser accepts
     render: bool = False
-    opendata: tuple[
-        tuple[str, str], ...
-    ] = ()  # a column of the national list, and the city's constant for it
+    opendata: tuple[tuple[str, str], ...] = ()  # columns of the national list, with the city's constants
 
 
 def site_of(government: Government, path: str | Path | None) -> Site:

@@ -73,6 +73,8 @@ def house_numbers(text: str) -> tuple[int, ...]:
 
 def area_of(address: str, government: Government) -> str:
     """An address up to its first number, without its city: what two ways to write it have in common."""
+    if not address:
+        return ""
     key = _DISTRICT.sub("", address_key(address).removeprefix(address_key(government.prefecture)))
     key = _WARD.sub("", key.removeprefix(address_key(government.name)))
     return identity_key(re.split(r"(?<=\d)(?![\d条線])", key, maxsplit=1)[0])

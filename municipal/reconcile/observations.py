@@ -136,7 +136,7 @@ class Observation:
         """It is a link, a row or a calendar's entry with a mark such as 【中止】."""
         if self.change:
             return self.change.effect in _OFF and self.change.subject.is_link_text
-        return not self.is_first_hand and self.event.status in (Status.CANCELLED, Status.POSTPONED)
+        return not self.is_first_hand and self.event.status.is_off
 
     @property
     def says_it_is_on(self) -> bool:

@@ -11,6 +11,10 @@ class Status(StrEnum):
     POSTPONED = "postponed"
     UNLISTED = "unlisted"  # only the store says this: every source has stopped showing it
 
+    @property
+    def is_off(self) -> bool:
+        return self in (Status.CANCELLED, Status.POSTPONED)
+
 
 class Kind(StrEnum):
     DAY = "day"
@@ -44,3 +48,8 @@ class Occurrence:
     @property
     def last_date(self) -> date:
         return self.end_date or self.start_date
+
+    @property
+    def when(self) -> tuple[date, time, date, time]:
+        """Its start and end, whatever has become of it."""
+        return self.start_date, self.start_time or time.min, self.last_date, self.end_time or time.min

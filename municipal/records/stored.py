@@ -80,5 +80,4 @@ def typed_id(text: str) -> str:
 
 def in_time(occurrence: Occurrence) -> tuple[date, time, date, time, Status]:
     """A key that sorts occurrences."""
-    start, end = occurrence.start_time or time.min, occurrence.end_time or time.min
-    return occurrence.start_date, start, occurrence.last_date, end, occurrence.status
+    return *occurrence.when, occurrence.status

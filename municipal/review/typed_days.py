@@ -21,7 +21,6 @@ from municipal.records.stored import in_time
 Days = tuple[Occurrence, ...]
 
 _HINT = "write it like 2027-01-09, '2027-01-09 14:00-16:00', 2027-01-09..2027-01-11 or 1月9日(土)午後2時"
-_OFF = (Status.CANCELLED, Status.POSTPONED)
 _BETWEEN = re.compile("[;\n]")
 _SECONDS = re.compile(r"(?<=\d:\d\d):00(?![\d:])")
 _COMPACT = re.compile(r"^(20\d\d)(\d\d)(\d\d)(?!\d)")  # 20270109
@@ -32,7 +31,7 @@ def write_days(days: list[Any]) -> str:
     lines = []
     for day in sorted(from_plain(Days, days), key=in_time):
         period = "～".join(map(str, dict.fromkeys((day.start_date, day.last_date))))
-        mark = MARKS[day.status] if day.status in _OFF else None
+        mark = MARKS[day.status] if day.status.is_off else None
         lines.append(" ".join(filter(None, (period, hours_text(day, "～"), mark))))
     return "\n".join(lines)
 
@@ -46,14 +45,14 @@ def read_days(text: str, today: date) -> list[Any]:
 def corrections_for(known: KnownEvent, wanted: list[Any]) -> tuple[dict[str, Any], list[str]]:
     """What to set and what to undo, for the event to have just these sittings. Its pages keep all else."""
     days, shown = from_plain(Days, wanted), known.shown.occurrences
-    is_same = {in_time(day)[:-1] for day in days} == {in_time(day)[:-1] for day in shown}
+    is_same = {day.when for day in days} == {day.when for day in shown}
     values: dict[str, Any] = {} if is_same and known.shown.doubtful is False else {"occurrences": wanted}
-    off_on_pages = {in_time(day)[:2] for day in known.base.occurrences if day.status in _OFF}
-    if any(in_time(day)[:2] in off_on_pages for day in days if day.status not in _OFF) or (
-        known.shown.status in _OFF and any(day.status not in _OFF for day in days)
+    off_on_pages = {day.when[:2] for day in known.base.occurrences if day.status.is_off}
+    if any(day.when[:2] in off_on_pages for day in days if not day.status.is_off) or (
+        known.shown.status.is_off and any(not day.status.is_off for day in days)
     ):
         values["status"] = Status.SCHEDULED
-    if called_off := [plain(day) for day in days if day.status in _OFF]:
+    if called_off := [plain(day) for day in days if day.status.is_off]:
         values["called_off"] = called_off
     return values, [name for name in ("called_off",) if name in known.corrections]
 

@@ -1,6 +1,7 @@
 """The database as a crawler uses it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from sqlalchemy import insert, select
 
 from municipal.clock import Clock
-from municipal.records.crawls import Outcome
+from municipal.records.crawls import RunRecord
 from municipal.store import schema
 from municipal.store.crawls import leases
 from municipal.store.crawls.crawl_log import CrawlLog
@@ -27,14 +28,8 @@ class Store(CrawlLog):
     def start_run(self, city: str, clock: Clock | None = None) -> Run:
         """Raises CityBusy if a live run has the city."""
         clock = clock or Clock()
-        record = {
-            "city": city,
-            "started_at": clock.now(),
-            "outcome": Outcome.RUNNING,
-            "counts": {},
-            "unread": {},
-        }
-        record |= dict.fromkeys(("coming_events", "added", "changed", "unlisted"), 0)
+        record = asdict(RunRecord(0, city, clock.now()))
+        del record["id"]
         with self.write(alone=True) as connection:
             dead = leases.release_dead(connection)
             run_id = connection.execute(insert(schema.runs).returning(schema.runs.c.id), record).scalar_one()

@@ -100,3 +100,21 @@ def test_a_mark_on_a_link_is_taken_back_only_by_a_link_without_it(town, site, li
         town.crawl()
         found += [row["status"] for row in town.rows("events")]
     assert found == ["cancelled", status]
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "again"),
+    [
+        (notice("【中止】親子工作教室", WHEN), CLASS),
+        (CLASS, notice("親子工作教室", WHEN, more="<p>予定どおり開催します。</p>")),
+    ],
+    ids=["mark dropped", "words added"],
+)
+def test_a_mark_left_on_a_list_only_warns_once_the_page_is_on_again(town, site, meanwhile, again):
+    marked = html("中央公民館", f'<h2>催し</h2><ul><li><a href="{PAGE}">【中止】親子工作教室</a></li></ul>')
+    found = []
+    for today, page in (("2026-12-25", meanwhile), ("2026-12-26", again)):
+        publish(site, {PAGE: page, NEWS: marked})
+        town.crawl(today=today)
+        found += [(row["status"], [each["url"] for each in row["warnings"]]) for row in town.rows("events")]
+    assert found == [("cancelled", []), ("scheduled", [site.url(NEWS)])]

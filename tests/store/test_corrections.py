@@ -164,3 +164,15 @@ def test_all_of_a_typed_date_is_understood(town, dates, expected):
     town.crawl({"/a": CLASS})
     correct(town, *(word for each in dates for word in ("--date", each)))
     assert days_of(town.only()) == expected
+
+
+def test_events_that_turn_out_to_be_one_keep_the_corrections_of_both_with_their_notes(town):
+    site = {"/cal": calendar(entry("親子で作ろう", "01-16", link="/a")), "/news": CLASS}
+    town.crawl(site)
+    for each, option in zip(town.events(), ("--office", "--organiser"), strict=True):
+        run(town, "correct", each.id, option, "文化課", "--note", f"why {option}")
+    before = sorted(line.partition(" ")[2] for line in run(town, "correct", "--list").splitlines())
+    town.crawl(site | {"/a": CLASS}, today="12-26")
+    after = run(town, "correct", town.only().id, "--list").splitlines()
+    assert len(before) == 2
+    assert sorted(line.partition(" ")[2] for line in after) == before

@@ -54,7 +54,7 @@ def place(notices: Sequence[Group], events: Sequence[Group], today: date) -> set
 class _Placer:
     def __init__(self, notices: Sequence[Group], events: Sequence[Group], today: date) -> None:
         self._today = today
-        self._index = NameIndex(name for each in (*notices, *events) for name in _traits(each).names)
+        self._index = NameIndex(name for each in (*notices, *events) for name in _names(each))
         self._on_page = Counter(member.url for each in (*notices, *events) for member in each.members)
         self._events: list[Group] = []
         self._by_clue: dict[str, list[Group]] = defaultdict(list)
@@ -63,13 +63,13 @@ class _Placer:
 
     def add(self, event: Group) -> None:
         self._events.append(event)
-        for clue in {*_traits(event).names, *(each.event_page for each in event.members)}:
+        for clue in {*_names(event), *(each.event_page for each in event.members)}:
             self._by_clue[clue].append(event)
 
     def near(self, notice: Group) -> dict[Group, Likeness]:
         """The events that share a name or a page with it."""
         clues = set[str]().union(
-            *map(self._index.related, _traits(notice).names), *(each.event_pages for each in notice.members)
+            *map(self._index.related, _names(notice)), *(each.event_pages for each in notice.members)
         )
         near = dict.fromkeys(event for clue in sorted(clues) for event in self._by_clue.get(clue, ()))
         return {event: _likeness(notice, event) for event in near}
@@ -150,12 +150,16 @@ def _may_overlap(notice: Observation, event: Group) -> bool:
     return bool(days) and min(days) <= notice.last_day and first <= max(days)
 
 
+def _names(group: Group) -> set[str]:
+    return {name for each in group.members for name in each.traits.names}
+
+
 def _traits(group: Group) -> EventTraits:
     said = (*group.members, *group.notices)
     new_venues = {identity_key(each.change.new_venue or "") for each in group.notices if each.change}
     old_days = {day for each in group.members for day in (*each.dropped, *each.event.moved_from)}
     return EventTraits(
-        {name for each in group.members for name in each.traits.names},
+        _names(group),
         {*(each.venue_key for each in said), *new_venues} - {""},
         [day for each in group.members for day in each.event.occurrences],
         old_days.union(*(each.days for each in group.notices if each.event.moved_from)),
@@ -180,7 +184,7 @@ def _likeness(notice: Group, event: Group) -> Likeness:
 
 def _fits(notice: Group, event: Group, found: Likeness) -> bool:
     """Something names it, and nothing contradicts it."""
-    ours, theirs = ([stem(name) for name in _traits(each).names] for each in (notice, event))
+    ours, theirs = ([stem(name) for name in _names(each)] for each in (notice, event))
     if _contradictions(found) or found.link is LinkMatch.LISTED_APART:
         return False
     if found.name >= NameMatch.SAME_STEM or (found.link is LinkMatch.OWN_PAGE and not ours):

@@ -12,13 +12,13 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from municipal.changes.selection import DOORS_OPEN, minutes_between
 from municipal.reconcile.identity.name_matching import NameMatch, compare_names, venues_agree
 from municipal.records.occurrences import Occurrence
 
 ONE_EVENT = 20  # points
 MOST_RIVALS = 24  # things that each is compared with, so that time stays linear
 LONGEST_DELAY = 240  # days between a notice and its event, or an old day and the new
-_DOORS_OPEN = 30  # minutes
 
 
 class DayMatch(IntEnum):
@@ -124,11 +124,9 @@ def _spans_a_day(one: EventTraits, other: EventTraits) -> bool:
 def _compare_hours(one: Occurrence, other: Occurrence) -> HourMatch:
     assert one.start_time
     assert other.start_time
-    (early, first), (late, _) = sorted(
-        ((one.start_time, one), (other.start_time, other)), key=lambda pair: pair[0]
-    )
-    minutes = (late.hour - early.hour) * 60 + late.minute - early.minute
-    if minutes <= _DOORS_OPEN or (first.end_time and late < first.end_time):
+    minutes = minutes_between(one.start_time, other.start_time)
+    early_end = (one if one.start_time < other.start_time else other).end_time
+    if minutes <= DOORS_OPEN or (early_end and max(one.start_time, other.start_time) < early_end):
         return HourMatch.NEAR if minutes else HourMatch.SAME
     return HourMatch.OTHER
 

@@ -12,8 +12,6 @@ from municipal.reconcile.identity.similarity import LONGEST_DELAY, DayMatch, Lin
 from municipal.reconcile.observations import Observation, SourceKind, indexed
 from municipal.records.occurrences import Status
 
-_when = attrgetter("start_date", "last_date", "start_time", "end_time")
-
 
 @dataclass(frozen=True)
 class Succession:
@@ -131,9 +129,9 @@ def _inheriting(new: Observation, old: Observation, today: date, run_id: int) ->
         dropped=frozenset(day for day in lacking if day >= today),
     )
     # The page's own date may not have been put forward, but we have seen it change.
-    promised = {_when(each) for each in old.event.occurrences if each.last_date >= today}
+    promised = {each.when for each in old.event.occurrences if each.last_date >= today}
     names_days_off = new.is_separate_notice and new.event.status is not Status.SCHEDULED  # and no schedule
-    if new.days and not names_days_off and not promised <= set(map(_when, new.event.occurrences)):
+    if new.days and not names_days_off and not promised <= {each.when for each in new.event.occurrences}:
         new = replace(new, revision=run_id, days_revised=new.seen)
     if new.venue_key and old.venue_key and new.venue_key != old.venue_key:
         new = replace(new, revision=run_id, venue_revised=new.seen)

@@ -42,10 +42,10 @@ def with_news(event: Event, group: Group, today: date) -> list[Event]:
     ]
     is_off = any(each.status is not Status.SCHEDULED for each in events[0].occurrences)
     unplaced += (each for each in group.possible_notices if is_off or not each.reinstates)
-    if events[0].status is Status.SCHEDULED:
-        unplaced += _dissenting(group, events[0])
-    else:
+    if events[0].status is not Status.SCHEDULED:
         unplaced += _insisting(group.members, said)
+    elif said:
+        unplaced += _dissenting(group, events[0])
     doubts = (
         EventWarning(each.quote("status"), each.url, fits_several=each in group.contested_notices or None)
         for each in unplaced

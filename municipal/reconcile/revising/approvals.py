@@ -53,7 +53,7 @@ def _has_moved(approved: StoredEvent, event: StoredEvent) -> bool:
 
 
 def _times(event: StoredEvent) -> list[object]:
-    return [in_time(each)[:-1] for each in event.occurrences]
+    return [each.when for each in event.occurrences]
 
 
 def _compared(event: StoredEvent) -> dict[str, Any]:

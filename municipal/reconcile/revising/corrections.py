@@ -21,7 +21,6 @@ from municipal.records.stored import StoredEvent, StoredOccurrence, in_time
 Days = tuple[Occurrence, ...]
 
 _INFERRED = ("category", "other_categories")  # by us, so a change in them is no news
-_OFF = (Status.CANCELLED, Status.POSTPONED)
 _QUOTED_AS = {"occurrences": "date"}
 
 
@@ -113,7 +112,7 @@ def overtaken(known: KnownEvent, base: StoredEvent, today: date) -> dict[str, Ev
 def news_for_original(before: StoredEvent, after: StoredEvent, original: StoredEvent) -> dict[str, Any]:
     """A duplicate that the user merged away keeps its own pages, whose news must reach the original."""
     old, new = ({in_time(day) for day in each.occurrences} for each in (before, after))
-    off = [each for each in after.occurrences if each.status in _OFF and in_time(each) not in old]
+    off = [each for each in after.occurrences if each.status.is_off and in_time(each) not in old]
     is_moved = before.venue != after.venue or {each[:-1] for each in old} - {each[:-1] for each in new}
     warnings = [each for each in after.warnings if each not in before.warnings]
     if off or is_moved:
@@ -129,7 +128,7 @@ def news_for_original(before: StoredEvent, after: StoredEvent, original: StoredE
 
 def _warnings(base: StoredEvent, said: Mapping[str, Any]) -> tuple[EventWarning, ...]:
     """Days that the user gave stay when the pages call the event off, but need another look."""
-    is_off = "occurrences" in said and base.status in _OFF
+    is_off = "occurrences" in said and base.status.is_off
     warnings = (*base.warnings, *from_plain(tuple[EventWarning, ...], said.get("news_of_duplicates", ())))
     return (*warnings, _newer_word(base, "status", base.url)) if is_off else warnings
 
@@ -146,7 +145,7 @@ def _claims(event: StoredEvent, today: date) -> dict[str, Any]:
     return {name: getattr(event.details, name) for name in DETAIL_NAMES if name not in _INFERRED} | {
         "name": event.name,
         "venue": event.venue,
-        "occurrences": [in_time(each)[:-1] for each in coming],
+        "occurrences": [each.when for each in coming],
         "status": sorted(states) or (None if event.occurrences else event.status),
     }
 

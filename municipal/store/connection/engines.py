@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlalchemy.exc import NoSuchModuleError
 
+from municipal.records.codec import shallow
 from municipal.store.columns import storable
 from municipal.store.connection.diagnosis import StoreError, sqlite_code
 from municipal.store.connection.location import DatabaseLocation
@@ -19,7 +20,10 @@ PATIENCE = 120  # seconds that a writer waits for another
 _OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 _WRITERS_LOCK = 0x6D756E69  # any number that other users of a PostgreSQL database are unlikely to take
 
-_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+# A JSON column takes our records as they are.
+_to_json = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, separators=(",", ":"), default=shallow
+).encode
 _OPTIONS: dict[str, Any] = {"json_serializer": lambda value: storable(_to_json(value)), "max_overflow": -1}
 
 

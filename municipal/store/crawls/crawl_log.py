@@ -6,6 +6,7 @@ from sqlalchemy import Select, func, select
 
 from municipal.clock import Clock
 from municipal.health import RUNS_CONSIDERED, CityHealth, city_health
+from municipal.records.codec import from_plain
 from municipal.records.crawls import CityPlan, Outcome, RunRecord
 from municipal.store.connection.database import Database
 from municipal.store.crawls import leases
@@ -30,14 +31,11 @@ class CrawlLog(Database):
     def plans(self, city: str | None = None) -> dict[str, CityPlan]:
         """Of every city that has one, or of just this one."""
         last_run = select(runs.c.started_at).where(runs.c.city == cities.c.city).order_by(runs.c.id.desc())
-        query = select(
-            *cities.c["city", "followed", "due_at", "options"], last_run.limit(1).scalar_subquery()
-        )
-        query = query.where(cities.c.city == city) if city else query.order_by(cities.c.city)
+        query = select(*cities.c["city", "followed", "due_at", "options"]).order_by(cities.c.city)
+        query = query.add_columns(last_run.limit(1).scalar_subquery().label("last_run_at"))
         with self.read() as connection:
-            return {
-                row.city: CityPlan(*row[:3], row.options or {}, row[4]) for row in connection.execute(query)
-            }
+            rows = connection.execute(query.where(cities.c.city == city) if city else query)
+            return {row.city: from_plain(CityPlan, row._mapping) for row in rows}
 
     def plan(self, city: str) -> CityPlan:
         return self.plans(city).get(city, CityPlan(city))
@@ -51,10 +49,8 @@ class CrawlLog(Database):
     def _records(self, query: Select[Any]) -> list[RunRecord]:
         with self.read() as connection:
             living, rows = set(leases.live(connection).values()), connection.execute(query).all()
-        found = []
-        for row in rows:
-            ending: dict[str, Any] = {"outcome": Outcome(row.outcome)}
-            if row.outcome == Outcome.RUNNING and row.id not in living:
-                ending = leases.DEATH
-            found.append(RunRecord(**dict(row._mapping) | ending))
-        return found
+        has_died = {row.id for row in rows if row.outcome == Outcome.RUNNING} - living
+        return [
+            from_plain(RunRecord, {**row._mapping, **(leases.DEATH if row.id in has_died else {})})
+            for row in rows
+        ]

@@ -1,7 +1,6 @@
 """One crawl of one city. Each answer is saved as it comes, and the events follow from them all at the end."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +11,7 @@ from municipal.places import PlaceFiles
 from municipal.reconcile.identity.page_keys import address_of
 from municipal.reconcile.observations import Observation
 from municipal.records.calendars import Calendar
+from municipal.records.codec import from_plain
 from municipal.records.crawls import Absences, Fetch, Memory, Outcome, RunRecord
 from municipal.records.events import Page
 from municipal.records.occurrences import Status
@@ -103,14 +103,9 @@ class Run(CityPages):
 
     def page_failed(self, url: str, reason: str, *, is_unmoved: bool = False) -> None:
         """`is_unmoved` takes back its redirect."""
+        unmoved = {"moved_to": None} if is_unmoved else {}
         with self._database.write() as connection:
-            self._note(
-                connection,
-                url,
-                LastAnswer.FAILED,
-                failure=reason,
-                **({"moved_to": None} if is_unmoved else {}),
-            )
+            self._note(connection, url, LastAnswer.FAILED, failure=reason, **unmoved)
 
     def missing_pages(self) -> dict[str, int]:
         """Those that this run found gone or moved, each with its `times_gone`."""
@@ -147,7 +142,7 @@ class Run(CityPages):
             leases.release(connection, self.city)
         self.finished = True
         self._at_hand.clear()
-        return replace(RunRecord(**row._mapping), outcome=outcome)
+        return from_plain(RunRecord, row._mapping)
 
     def _note(self, connection: Connection, url: str, answer: LastAnswer, **more: Any) -> int:
         values: dict[str, Any] = {"run_id": self.id, "answer": answer, "fetched_at": self.clock.now()}

@@ -74,12 +74,9 @@ def known_pages(connection: Connection, city: str, today: date) -> dict[str, Kno
     next_days = _next_days(connection, city, today)
     latest = snapshots.c
     query = (
-        select(*pages.c["url", "fetched_at", "downloaded_at", "times_gone"])
-        .add_columns(
-            pages.c.failure, pages.c.moved_to, latest.etag, latest.last_modified, latest.content_hash
-        )
-        .add_columns(latest.fetched_at.label("changed_at"), _HOLDS_EVENTS)
-        .add_columns(latest.settled.is_(False).label("unsettled"))
+        select(*pages.c["url", "fetched_at", "downloaded_at", "times_gone", "failure", "moved_to"])
+        .add_columns(*latest["etag", "last_modified", "content_hash"], latest.fetched_at.label("changed_at"))
+        .add_columns(_HOLDS_EVENTS, latest.settled.is_(False).label("unsettled"))
         .select_from(WITH_LATEST)
         .where(pages.c.city == city)
         .order_by(pages.c.id)
@@ -111,7 +108,7 @@ def _next_days(connection: Connection, city: str, today: date) -> dict[str, date
         .where(func.coalesce(occurrences.c.end_date, occurrences.c.start_date) >= today)
         .group_by(sources.c.url)
     )
-    return {url: day for url, day in connection.execute(query)}  # noqa: C416 (a result is no mapping)
+    return dict(connection.execute(query).all())
 
 
 def load_page(connection: Connection, city: str, url: str) -> Fetch | None:

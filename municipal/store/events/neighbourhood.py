@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, select, text
@@ -62,7 +62,8 @@ class _Search:
         notices = {each.id: each.observation for each in stored if each.observation.change}
         is_open = (table.city == self.city) & (func.coalesce(table.last_day, self.since) >= self.since)
         all_names = set(self.connection.scalars(select(table.name_key).where(is_open).distinct()))
-        index = NameIndex(all_names.union(*(each.traits.names for each in (*seeds, *notices.values()))))
+        indexed_names = all_names.union(*(each.traits.names for each in (*seeds, *notices.values())))
+        index = cache(partial(NameIndex, indexed_names))
         seen_pages: set[str] = set()
         seen_names: set[str] = set()
         found = list(seeds)
@@ -73,7 +74,8 @@ class _Search:
             )
             event_pages |= {each.address for each in found if each.is_alone}
             names = set[str]().union(*(each.traits.names for each in found), *(each.names for each in known))
-            names = names.union(*map(index.related, names))
+            if indexed_names - names - seen_names - {""}:  # none is left in a first crawl
+                names = names.union(*map(index().related, names))
             names |= all_names if any(each.is_sweeping for each in seeds) else set()
             event_pages, names = event_pages - seen_pages, names - seen_names
             seen_pages |= event_pages

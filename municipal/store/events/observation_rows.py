@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Text, TextClause, cast, s
 
 from municipal.reconcile.identity.similarity import LONGEST_DELAY
 from municipal.reconcile.observations import Observation
-from municipal.records.codec import from_plain, plain
+from municipal.records.codec import from_plain, shallow
 from municipal.store.schema import observations, pages, snapshots
 from municipal.store.sql import insert_all
 
@@ -67,8 +67,8 @@ def add_observations(connection: Connection, city: str, by_snapshot: BySnapshot,
 
 
 def _row(observation: Observation) -> dict[str, Any]:
-    statement = plain(observation.event)
-    statement |= {name: plain(value) for name in _STANDING if (value := getattr(observation, name))}
+    statement = shallow(observation.event)
+    statement |= {name: value for name in _STANDING if (value := getattr(observation, name))}
     lapses = observation.dated + timedelta(LONGEST_DELAY) if observation.change else None
     return {
         "origin": observation.origin,

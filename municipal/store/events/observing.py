@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import lru_cache
 
 from municipal.errors import PageRefused
 from municipal.folding import fold, identity_key
@@ -89,7 +88,6 @@ def is_link_mark(said: Observation) -> bool:
     return len(identity_key(change.quote)) <= len(said.name_key) + _LONGEST_MARK
 
 
-@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """A name without the words that only announce it. The bundled lists alone decide, so keys stay put."""
     marks, endings = resolve_lexicons(None).derive(_vocabulary)

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, delete, select, update
 
 from municipal.reconcile.known import KnownEvent
+from municipal.reconcile.observations import indexed
 from municipal.reconcile.reconciling import Reconciled
 from municipal.records.codec import DETAIL_NAMES, plain
 from municipal.records.history import Cause, ChangeKind
 from municipal.records.stored import StoredEvent, StoredOccurrence
 from municipal.store import schema
 from municipal.store.queries.search import search_row
-from municipal.store.sql import among, insert_all, upsert
+from municipal.store.sql import among, insert_all
 
 _SET_EVENT = update(schema.events).where(schema.events.c.id == bindparam("event_id"))
 # RETURNING makes one statement of many rows, and SQLite writes its search index after each statement.
@@ -42,12 +44,14 @@ def write_results(
     _rewrite(connection, [after for before, after in pairs if before and after and not _same(before, after)])
     clues = (row for before, after in pairs if after for row in _new_clues(before, after))
     insert_all(connection, schema.clues, clues)
-    for result in results:
-        if result.change is ChangeKind.MERGED and result.before and result.before.corrections:
-            _hand_over_corrections(connection, result.fields["id"]["old"], result.fields["id"]["new"])
+    absorbed = indexed(
+        (each.fields["id"] for each in results if each.change is ChangeKind.MERGED), itemgetter("new")
+    )
     for before, after in pairs:
         if after and (after.corrections or (before and before.corrections)):
-            _save_corrections(connection, after, now)
+            _save_corrections(
+                connection, after, [ids["old"] for ids in absorbed.get(after.shown.id, ())], now
+            )
     if ended := [before.shown.id for before, after in pairs if before and not after]:
         connection.execute(delete(schema.events).where(among(schema.events.c.id, ended)))
     shared = {"changed_at": now, "cause": cause, "run_id": run_id}
@@ -67,7 +71,7 @@ def _same(before: KnownEvent, after: KnownEvent) -> bool:
 def _rewrite(connection: Connection, edited: Sequence[KnownEvent]) -> None:
     rows = []
     for each in edited:
-        row = _event_row(each.shown) | {"uncorrected": plain(each.base) if each.corrections else None}
+        row = _event_row(each.shown) | {"uncorrected": each.base if each.corrections else None}
         rows.append({"event_id": row.pop("id"), **row})
     if rows:
         connection.execute(_SET_EVENT, rows)
@@ -78,27 +82,19 @@ def _rewrite(connection: Connection, edited: Sequence[KnownEvent]) -> None:
     _insert_parts(connection, [each.shown for each in edited])
 
 
-def _save_corrections(connection: Connection, known: KnownEvent, now: datetime) -> None:
-    """One whose value stays keeps its time and its note."""
-    table, ours = schema.corrections, {"event_id": known.shown.id}
-    connection.execute(delete(table).filter_by(**ours).where(table.c.field.not_in(known.corrections)))
-    held = {row.field: row for row in connection.execute(select(table).filter_by(**ours))}
+def _save_corrections(connection: Connection, known: KnownEvent, absorbed: list[str], now: datetime) -> None:
+    """One whose value stays keeps its time and its note, also if it was made to an `absorbed` duplicate."""
+    table, event_id = schema.corrections, known.shown.id
+    query = select(table).where(among(table.c.event_id, [*absorbed, event_id]))
+    held = {row.field: row for row in connection.execute(query.order_by(table.c.event_id == event_id))}
+    rows = []
     for name, value in known.corrections.items():
-        row, overtaken = held.get(name), plain(known.overtaken.get(name))
-        if row is None or row.value != value:
-            said = {"value": value, "made_at": now, "note": None, "overtaken": overtaken}
-            upsert(connection, table, ours | {"field": name}, said)
-        elif row.overtaken != overtaken:
-            connection.execute(update(table).filter_by(**ours, field=name).values(overtaken=overtaken))
-
-
-def _hand_over_corrections(connection: Connection, old_id: str, new_id: str) -> None:
-    table = schema.corrections
-    held = table.alias("held")
-    already = held.select().with_only_columns(held.c.field).where(held.c.event_id == new_id)
-    connection.execute(
-        update(table).where(table.c.event_id == old_id, table.c.field.not_in(already)).values(event_id=new_id)
-    )
+        old = held.get(name)
+        made_at, note = (old.made_at, old.note) if old and old.value == value else (now, None)
+        said = {"field": name, "value": value, "overtaken": known.overtaken.get(name)}
+        rows.append(said | {"event_id": event_id, "made_at": made_at, "note": note})
+    connection.execute(delete(table).filter_by(event_id=event_id))
+    insert_all(connection, table, rows)
 
 
 def _insert_parts(connection: Connection, events: Sequence[StoredEvent]) -> None:
@@ -143,12 +139,11 @@ def _event_row(event: StoredEvent) -> dict[str, Any]:
         "stated_lat": point and point.lat,
         "stated_lon": point and point.lon,
         "venue_id": None,
-        "cells": plain(event.cells) or None,
-        "former_days": plain(event.former_days) or None,
+        "cells": event.cells or None,
+        "former_days": event.former_days or None,
         "first_day": min((each.start_date for each in event.occurrences), default=None),
         "last_day": event.last_day,
-        "evidence": plain(event.evidence),
-        "warnings": plain(event.warnings) or None,
+        "warnings": event.warnings or None,
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, text, update
+from sqlalchemy import Connection, Row, bindparam, delete, select, text, update
 
 from municipal.places.place_names import Name, address_key, aliases, area_of, name_of
 from municipal.reconcile.observations import indexed
@@ -13,7 +13,7 @@ from municipal.records.places import Point, Precision
 from municipal.registry import Government, stored_as
 from municipal.store.queries.nearest import in_space
 from municipal.store.schema import UNPLACED, events, venues
-from municipal.store.sql import among
+from municipal.store.sql import among, insert_all
 
 T = TypeVar("T")
 
@@ -22,7 +22,6 @@ _SAME_PLACE = 1.0  # km
 _SAID = select(*events.c["id", "venue_id", "venue", "address", "stated_lat", "stated_lon"])
 _SAID = _SAID.add_columns(events.c.rejected, events.c.uncorrected)
 _SAID_AT = _SAID.where(among(events.c.venue_id))
-_ADD_VENUE = insert(venues).returning(venues.c.id)
 _SET_VENUE = update(events).where(events.c.id == bindparam("event_id"))
 NOWHERE: dict[str, Any] = dict.fromkeys(("lat", "lon", "x", "y", "z", "precision", "source"))
 
@@ -56,16 +55,25 @@ def assign_venues(connection: Connection, city: str) -> None:
     by_key = indexed(_mentions(unplaced, government), lambda each: each.name.key)
     ours = select(venues).where(venues.c.city == city, among(venues.c.name_key, by_key))
     rows = indexed(connection.execute(ours), lambda row: row.name_key)
-    moves = []
+    housed: dict[tuple[str, str], list[_VenueMention]] = {}  # by the name and area of their venue
+    added = []
     for key, mentions in sorted(by_key.items()):
         held = {row.area: row for row in rows.get(key, ())}
         ids = [row.id for row in held.values()]
         if len(ids) == 1 and all(_only_repeats(each, rows[key][0]) for each in mentions):
-            moves += [{"event_id": each.event_id, "venue_id": ids[0]} for each in mentions]
+            housed[key, rows[key][0].area] = mentions
             continue
         mentions += _mentions(connection.execute(_SAID_AT, {"ids": ids}) if ids else (), government)
-        mentions.sort(key=lambda each: each.event_id)
-        moves += _settle(connection, city, _by_area(mentions, held, government), held)
+        groups = _by_area(sorted(mentions, key=lambda each: each.event_id), held, government)
+        added += [values | {"city": city} for values in _settle(connection, groups, held)]
+        housed |= {(key, area): alike for area, alike in groups.items()}
+    insert_all(connection, venues, added)
+    moves = [
+        {"event_id": each.event_id, "venue_id": row.id}
+        for row in connection.execute(ours)
+        for each in housed.get((row.name_key, row.area), ())
+        if each.venue_id != row.id
+    ]
     if moves:
         connection.execute(_SET_VENUE, moves)
 
@@ -115,27 +123,24 @@ def _area_at(point: Point | None) -> str:
 
 
 def _settle(
-    connection: Connection, city: str, groups: dict[str, list[_VenueMention]], held: dict[str, Row[Any]]
+    connection: Connection, groups: dict[str, list[_VenueMention]], held: dict[str, Row[Any]]
 ) -> list[dict[str, Any]]:
-    """Returns the events that change their venue."""
+    """Updates and deletes the venues of one name. Returns the rows that are to be added."""
     new, spare = groups.keys() - held.keys(), held.keys() - groups.keys()
     if len(new) == len(spare) == 1 and "" in new | spare:  # it has gained or lost its address
         held[new.pop()] = held.pop(spare.pop())
     for area in spare:
         if held[area].source != PointSource.USER:
             connection.execute(delete(venues).filter_by(id=held[area].id))
-    moves = []
+    added = []
     for area, mentions in groups.items():
         row = held.get(area)
         values = {"area": area, "name_key": mentions[0].name.key, **_learned(mentions, row)}
         if row is None:
-            venue_id = connection.scalar(_ADD_VENUE, values | {"city": city})
-        else:
-            venue_id = row.id
-            if not values.items() <= row._mapping.items():
-                connection.execute(update(venues).filter_by(id=venue_id), values)
-        moves += [{"event_id": m.event_id, "venue_id": venue_id} for m in mentions if m.venue_id != venue_id]
-    return moves
+            added.append(values)
+        elif not values.items() <= row._mapping.items():
+            connection.execute(update(venues).filter_by(id=row.id), values)
+    return added
 
 
 def _learned(mentions: Sequence[_VenueMention], row: Row[Any] | None) -> dict[str, Any]:
