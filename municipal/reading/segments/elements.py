@@ -1,9 +1,8 @@
 """What an element's tag and attributes say about it."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
 
@@ -40,6 +39,7 @@ _MONTH = re.compile(r"(?:(?:令和)?\d{1,4}年)?\d{1,2}月(?:の\D{2,4}|分)?")
 _HIDING_CLASSES = frozenset({"hide", "hidden", "is-hidden", "d-none"})
 _HEADING_IMAGE = re.compile(r"(?:^|[/_-])(?:title|ttl|tit|midashi|heading|h[1-6])[^/a-z]", re.IGNORECASE)
 LONGEST_TITLE = 300
+_MOST_CLAIMS = 20_000  # each new class, id or style takes time, so any after so many say nothing
 _MOST_IMAGES = 40
 _LONGEST_NAMES = 80
 _LONGEST_STYLE = 600
@@ -67,20 +67,30 @@ class Claims:
         return self.look.hidden and not self.is_panel
 
 
-NO_CLAIMS = Claims()
-TAG_CLAIMS = {
+_NO_CLAIMS = Claims()
+_TAG_CLAIMS = {
     tag: Claims(TAG_LOOKS.get(tag, PLAIN), mark=_TAG_MARKS.get(tag, "")) for tag in (*TAG_LOOKS, *_TAG_MARKS)
 }
 
 
-def with_attributes(claims: Claims, attributes: Iterable[tuple[str, str]], words: SegmentWords) -> Claims:
-    for name, value in attributes:
-        if name in _TELLING_ATTRIBUTES:
-            claims = _with_attribute(claims, name, value[:_LONGEST_STYLE], words)
-    return claims
+class ClaimReader:
+    """Reads each of one page's classes, ids and styles once."""
+
+    def __init__(self, words: SegmentWords) -> None:
+        self._words = words
+        self._known: dict[tuple[Claims, str, str], Claims] = {}
+
+    def read(self, element: HtmlElement, tag: str) -> Claims:
+        claims, known = _TAG_CLAIMS.get(tag, _NO_CLAIMS), self._known
+        for name, value in element.items():
+            if name in _TELLING_ATTRIBUTES:
+                key = claims, name, value[:_LONGEST_STYLE]
+                if key not in known and len(known) < _MOST_CLAIMS:
+                    known[key] = _with_attribute(*key, self._words)
+                claims = known.get(key, claims)
+        return claims
 
 
-@lru_cache(maxsize=8192)  # a site uses the same classes and styles on every page
 def _with_attribute(claims: Claims, name: str, value: str, words: SegmentWords) -> Claims:
     look, names, mark, is_panel, day = claims.look, claims.names, claims.mark, claims.is_panel, claims.day
     if name in ("datetime", "data-date"):
@@ -96,7 +106,7 @@ def _with_attribute(claims: Claims, name: str, value: str, words: SegmentWords) 
         look = nest(look, named_look(looks))
     if name == "class":
         names = value
-        look = look._replace(hidden=True) if names in _HIDING_CLASSES or "icon" in looks else look
+        look = replace(look, hidden=True) if names in _HIDING_CLASSES or "icon" in looks else look
     return Claims(look, names, words.mark_of(value) or mark, is_panel or "panel" in looks, day)
 
 

@@ -12,13 +12,15 @@ _YEAR = re.compile(r"20\d\d")
 _SHORTEST_SUBTITLE, _SHORTEST_BADGE = 3, 2
 
 
-def set_parts_apart(runs: list[Run], labels: Container[str]) -> None:
-    """Puts in the space that a reader sees in `<span>会場</span>公民館`."""
-    for place, (run, following) in enumerate(pairwise(list(runs))):
+def set_parts_apart(runs: list[Run], labels: Container[str]) -> list[Run]:
+    """With the space that a reader sees in `<span>会場</span>公民館`."""
+    apart = runs.copy()
+    for place, (run, following) in enumerate(pairwise(runs)):
         if _PART_START.match(following[0]) and (
             _are_parts(run, following) or (not place and _opens_line(run, following, labels))
         ):
-            runs[place] = (f"{run[0]} ", run[1])
+            apart[place] = (f"{run[0]} ", run[1])
+    return apart
 
 
 def _opens_line(run: Run, following: Run, labels: Container[str]) -> bool:

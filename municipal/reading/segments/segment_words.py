@@ -98,15 +98,20 @@ class _NameWords:
     """Words to find in names such as `sideNavi2` or `post_date`."""
 
     def __init__(self, groups: dict[str, tuple[str, ...]]) -> None:
-        self._kinds = list(groups)
-        kinds = (f"({any_of(words)})-".replace(r"\*", "[a-z]*") for words in groups.values())
-        self._pattern = re.compile(f"-(?={'|'.join(kinds)})")
+        self._kinds = {kind: _between_hyphens(words) for kind, words in groups.items()}
+        self._any = _between_hyphens(word for words in groups.values() for word in words)
 
     def kinds_in(self, names: str) -> list[str]:
         """In the order of the word list."""
-        words = "-".join(_WORD.findall(names, 0, _LONGEST_NAMES)).lower()
-        groups = sorted([found.lastindex or 0 for found in self._pattern.finditer(f"-{words}-")])
-        return [self._kinds[group - 1] for group in groups]
+        words = f"-{'-'.join(_WORD.findall(names, 0, _LONGEST_NAMES))}-".lower()
+        if not self._any.search(words):
+            return []
+        return [kind for kind, pattern in self._kinds.items() if pattern.search(words)]
+
+
+def _between_hyphens(words: Iterable[str]) -> re.Pattern[str]:
+    bounded = (f"-{word}-".removeprefix("-*").removesuffix("*-") for word in words)
+    return re.compile(any_of(bounded).replace(re.escape("*"), "[a-z]*"))
 
 
 def _phrases(words: Iterable[str]) -> re.Pattern[str]:

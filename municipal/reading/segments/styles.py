@@ -1,14 +1,17 @@
 """How text looks, as far as tags and attributes show it without the style sheets."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 _DECLARATION = re.compile(r"([a-z-]{1,24}) ?: ?([^;]*)")
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d{1,3})?) ?(px|pt|r?em|%|mm|cm)")
 _EMS_PER_UNIT = {"px": 1 / 16, "pt": 1 / 12, "em": 1.0, "rem": 1.0, "%": 0.01, "mm": 0.24, "cm": 2.4}
 
 
-class Look(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Look:
+    """Shared by many elements, so none may be changed."""
+
     bold: bool = False
     size: int = 0
     struck: bool = False

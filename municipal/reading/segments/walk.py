@@ -11,15 +11,7 @@ from municipal.errors import PageRefused
 from municipal.folding import fold
 from municipal.reading import limits
 from municipal.reading.segments import elements
-from municipal.reading.segments.elements import (
-    BLOCKS,
-    HEADING_LEVELS,
-    NO_CLAIMS,
-    TAG_CLAIMS,
-    UNSEEN,
-    Claims,
-    with_attributes,
-)
+from municipal.reading.segments.elements import BLOCKS, HEADING_LEVELS, UNSEEN, ClaimReader
 from municipal.reading.segments.inline_parts import set_parts_apart
 from municipal.reading.segments.month_grids import WEEKDAY_NAME
 from municipal.reading.segments.segment_words import SegmentWords
@@ -54,7 +46,6 @@ _TEXT_PER_MENU_LINK = 40
 # Measuring a part reads all of it, so nested parts are measured only so often.
 _DEEPEST_ZONE = 3
 _DEEPEST_TRAIL = 20
-_MOST_CLAIMS = 20_000  # each new class, id or style takes time, so after so many only tags count
 
 
 class Walk:
@@ -86,7 +77,7 @@ class Walk:
         self._words = words
         self._skipping = skipping
         self._is_listing = is_listing
-        self._claims: set[Claims] = set()
+        self._claims = ClaimReader(words)
         self._runs: list[Run] = []
         self._image: Run | None = None
         self._gap = 0
@@ -107,10 +98,10 @@ class Walk:
     def _read(self, root: HtmlElement, context: Context) -> None:
         """Without recursion, as trees may be thousands deep."""
         stack: list[tuple[HtmlElement, Context]] = []
-        element, runs = root, self._runs
+        element = root
         while True:
             if inner := self._enter(element, context):
-                if (text := element.text) and (runs or text.strip(" \t\n")):
+                if (text := element.text) and (self._runs or text.strip(" \t\n")):
                     self._add(text, inner)
                 if len(element):
                     stack.append((element, context))
@@ -118,9 +109,9 @@ class Walk:
                     continue
             # Leave the element, and each one around it of which it is the end.
             while stack:
-                if (runs or self._image) and inner and inner[0] is not context[0]:  # its box ends
+                if (self._runs or self._image) and inner and inner[0] is not context[0]:  # its box ends
                     self._end_line()
-                if (text := element.tail) and (runs or text.strip(" \t\n")):
+                if (text := element.tail) and (self._runs or text.strip(" \t\n")):
                     self._add(text, context)
                 if (following := element.getnext()) is not None:
                     element = following
@@ -140,10 +131,7 @@ class Walk:
         elif tag in _EMPTY_TAGS:
             self._pass(element, tag, context)
             return None
-        claims = TAG_CLAIMS.get(tag, NO_CLAIMS)
-        if (attributes := element.items()) and len(self._claims) < _MOST_CLAIMS:
-            claims = with_attributes(claims, attributes, self._words)
-            self._claims.add(claims)
+        claims = self._claims.read(element, tag)
         box, look, link, names = context
         mark = claims.mark
         if mark or claims.look.hidden:
@@ -153,14 +141,15 @@ class Walk:
                 return None
         look = look if claims.look is PLAIN else nest(look, claims.look)
         box = self._open_box(element, tag, claims.names, mark, box) if is_block else box
-        if tag == "a" and element.get("href") is not None:
+        href = element.get("href") if tag == "a" else None
+        if href is not None:
             link = element
         if claims.day:
             self._note_unshown(claims.day, (box, PLAIN, link, STAMP))
         if is_block:
             context = box, look, link, ""
             return self._under_its_tab(element, context) if self._tabs else context
-        if tag == "button" or (tag == "a" and element.get("href", "").startswith("#")):
+        if tag == "button" or (href and href[0] == "#"):
             self._note_tab(element)
         return box, look, link, f" {claims.names}" if claims.names else names
 
@@ -272,19 +261,16 @@ class Walk:
 
     def _end_line(self) -> None:
         """With nothing to show, it is a blank line."""
-        if len(runs := self._runs.copy()) > 1:
-            set_parts_apart(self._runs, self._words.label_kinds)
-        line = make_line(self._runs, self._gap, len(self.lines)) if self._runs else None
-        if line is None and self._image:
-            line = make_line([self._image], self._gap, len(self.lines))
-        if line:
-            line.runs = runs
-        self._runs.clear()
-        self._image = None
-        if line is None:
+        runs, image, number = self._runs, self._image, len(self.lines)
+        self._runs, self._image = [], None
+        shown = set_parts_apart(runs, self._words.label_kinds) if len(runs) > 1 else runs
+        line = (runs and make_line(shown, self._gap, number)) or (
+            image and make_line([image], self._gap, number)
+        )
+        if not line:
             self._gap = self._gap or 1
             return
-        self._gap = 0
+        line.runs, self._gap = runs, 0
         self.lines.append(line)
         if len(self.lines) > limits.MAX_SEGMENTS:
             raise PageRefused(f"the page has more than {limits.MAX_SEGMENTS:,} lines of text")
