@@ -22,6 +22,7 @@ _REPLACEMENTS = {
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 # All but the characters that stay as they are, and of which nearly all text is made.
 _UNCOMMON = re.compile(f"[^\x01-\x7f一-鿿ぁ-ゖァ-ー、-】〒-〛■-◿★☆※←-↓⇒♪×“”{_ENCLOSED_NUMBERS}]")
+_KATAKANA = re.compile("[ァ-ヶ]+")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -41,12 +42,17 @@ def _replace(text: str) -> str:
     return _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text)
 
 
+def _in_one_case(text: str) -> str:
+    """`translate` is slow over the characters that it leaves alone, so it is given only the katakana."""
+    return _KATAKANA.sub(lambda run: run[0].translate(_HIRAGANA), fold(text).casefold())
+
+
 def search_key(text: str) -> str:
     """Text as a search compares it: one width, case and kana, with single spaces. Punctuation stays."""
-    return " ".join(fold(text).casefold().translate(_HIRAGANA).split())
+    return " ".join(_in_one_case(text).split())
 
 
 def identity_key(text: str) -> str:
     """Text as names are compared: its search key with only the letters and digits left."""
-    key = search_key(text)
+    key = _in_one_case(text)
     return key if key.isalnum() else _NOT_ALPHANUMERIC.sub("", key)

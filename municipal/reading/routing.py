@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from typing import cast
-
-from lxml import etree
 
 from municipal.errors import MunicipalError
 from municipal.folding import identity_key
@@ -17,8 +14,6 @@ from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.text.source import Source, is_html
 from municipal.reading.visitor_ids import find_visitor_keys, plain_address
 from municipal.records import Calendar, Document, Entry, Event, Page
-
-_LINKS_WITH_QUERY = etree.XPath("descendant::a/@href[contains(., '?')]", smart_strings=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +81,8 @@ def is_subject(event: Event, page: Page) -> bool:
 
 def visitor_keys(source: Source) -> frozenset[str]:
     """The query keys by which this page's links tell its visitors apart."""
-    return find_visitor_keys(cast("list[str]", _LINKS_WITH_QUERY(source.root)) if is_html(source) else ())
+    hrefs = [link.get("href", "") for link in source.landmarks["a"]] if is_html(source) else []
+    return find_visitor_keys([href for href in hrefs if "?" in href])
 
 
 def _clean_addresses(source: Source, page: Page | None, calendar: Calendar | None) -> None:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -14,6 +14,7 @@ from municipal.discovery.links.hidden_links import (
     pressed_address,
     search_address,
 )
+from municipal.reading.text.markup import LONGEST_LINK_TEXT, link_words
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _FRAMES = frozenset({"frame", "iframe"})
@@ -21,9 +22,7 @@ FURNITURE = frozenset({"header", "footer", "nav", "aside"})
 _BOXES = frozenset({"tr", "li", "div", "button", "input"})  # links only where a script makes them so
 _TAGS = ("a", "area", "link", "option", "meta", "form", "script", *_BOXES, *_FRAMES, *_HEADINGS, *FURNITURE)
 _NO_PAGE = ("#", "javascript:")
-_NAMING_ATTRIBUTES = ("alt", "title", "aria-label", "value")
-_LONGEST_TEXT = 120
-_MOST_PIECES = 12  # of one link's text: unclosed tags can make a link hold the rest of the page
+_MOST_SIBLINGS = 12
 _SHORT_TEXT = 10
 _REFRESH = re.compile(r"\s*\d{1,3}[\d.]{0,4}\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 # location.href = "/top/", location.replace('/top/'), window.open("/top/")
@@ -36,7 +35,8 @@ _SPLASH_TARGETS = 4  # one for each kind of device, say
 _FEED_TYPE = re.compile("rss|atom|rdf|calendar")
 
 
-class PageAnchor(NamedTuple):
+@dataclass(slots=True)
+class PageAnchor:
     href: str
     text: str
     heading: str = ""  # the nearest one before it
@@ -56,10 +56,10 @@ def find_anchors(root: HtmlElement) -> Iterator[PageAnchor]:
             heading, unread_heading = "", None
         else:
             if unread_heading is not None:
-                heading, unread_heading = _words(unread_heading), None
+                heading, unread_heading = link_words(unread_heading), None
             href = element.get("href") if tag == "a" else None
             if href and not href.startswith(_NO_PAGE):
-                text = _words(element)
+                text = link_words(element)
                 yield PageAnchor(href, text, heading, _beside(element, text))
             else:
                 yield from _other_anchors(element, heading)
@@ -80,7 +80,7 @@ def _other_anchors(element: HtmlElement, heading: str) -> Iterator[PageAnchor]:
         if search := search_address(element):
             yield PageAnchor(search[0], heading, beside=search[1], tag="form")
     elif href := (target := _target(element)) or pressed_address(element):
-        text = _words(element)
+        text = link_words(element)
         is_link = target or _OPENER.match(element.get("onclick") or element.get("href", ""))
         yield PageAnchor(href, text, heading, _beside(element, text), "a" if is_link else "button")
 
@@ -118,43 +118,28 @@ def _target(element: HtmlElement) -> str | None:
     return scripted[1] if scripted else None
 
 
-def _words(element: HtmlElement) -> str:
-    if not len(element):
-        text = element.text or ""
-    else:
-        inside = list(islice(element.iter(), _MOST_PIECES))
-        text = "".join(_own_words(each, each is not element) for each in inside)
-    text = text.strip() or next(filter(None, map(element.get, _NAMING_ATTRIBUTES)), "")
-    return " ".join(text[: 4 * _LONGEST_TEXT].split())[:_LONGEST_TEXT]
-
-
-def _own_words(element: HtmlElement, with_tail: bool) -> str:
-    own = (element.text or element.get("alt") or "") if isinstance(element.tag, str) else ""
-    return own + (element.tail or "") if with_tail else own
-
-
 def _beside(element: HtmlElement, text: str) -> str:
-    parent = element.getparent()
-    if parent is not None and text.startswith(("http://", "https://")):
-        return _line_before(element, parent)
-    if len(text) > _SHORT_TEXT or parent is None:
+    is_address = text.startswith(("http://", "https://"))
+    if (len(text) > _SHORT_TEXT and not is_address) or (parent := element.getparent()) is None:
         return ""
+    if is_address:
+        return _line_before(element, parent)
     previous = element.getprevious()
     if previous is None:
         before = parent.text or ""
         if not before.strip() and parent.tag in ("td", "dd") and (cell := parent.getprevious()) is not None:
-            before = "" if cell.find("a") is not None else _words(cell)
+            before = "" if cell.find("a") is not None else link_words(cell)
     else:
-        before = ("" if previous.tag in ("a", "br") else _words(previous)) + (previous.tail or "")
-    return f"{before.strip()[-_LONGEST_TEXT:]} {(element.tail or '').strip()[:_LONGEST_TEXT]}".strip()
+        before = ("" if previous.tag in ("a", "br") else link_words(previous)) + (previous.tail or "")
+    return f"{before.strip()[-LONGEST_LINK_TEXT:]} {(element.tail or '').strip()[:LONGEST_LINK_TEXT]}".strip()
 
 
 def _line_before(element: HtmlElement, parent: HtmlElement) -> str:
     """An address that is written out follows its title, on the same line or on the one above."""
-    for sibling in islice(element.itersiblings(preceding=True), _MOST_PIECES):
-        if text := (sibling.tail or "").strip() or (sibling.tag != "a" and _words(sibling)):
-            return text[-_LONGEST_TEXT:]
+    for sibling in islice(element.itersiblings(preceding=True), _MOST_SIBLINGS):
+        if text := (sibling.tail or "").strip() or (sibling.tag != "a" and link_words(sibling)):
+            return text[-LONGEST_LINK_TEXT:]
         if sibling.tag == "a":
             return ""
     above = parent.getprevious()
-    return (parent.text or "").strip()[-_LONGEST_TEXT:] or ("" if above is None else _words(above))
+    return (parent.text or "").strip()[-LONGEST_LINK_TEXT:] or ("" if above is None else link_words(above))

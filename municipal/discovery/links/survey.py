@@ -1,7 +1,8 @@
 """From a page that was read to the notes that guide the crawl: its links, weighed, and its events."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from functools import partial
 from heapq import nlargest
 from itertools import islice
 from operator import attrgetter
@@ -20,12 +21,14 @@ from municipal.discovery.links.hidden_links import titled_addresses
 from municipal.discovery.links.notes import CERTAIN, POOR, PROMISING, FoundEvent, LinkRole, Notes, ScoredLink
 from municipal.discovery.links.scorer import Scorer
 from municipal.discovery.links.sitemaps import sitemap_links
-from municipal.discovery.links.weighing import LinkContext, weigh
-from municipal.discovery.urls import folder_of, origin_of, page_address, shape_of
+from municipal.discovery.links.weighing import weigh
+from municipal.discovery.urls import origin_of, page_address, shape_of
 from municipal.folding import identity_key
-from municipal.reading.calendars.month_urls import month_end, month_in
+from municipal.reading.calendars.month_urls import month_in
+from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.routing import is_subject, visitor_keys
 from municipal.reading.text.lexicons import Lexicons
+from municipal.reading.text.links import resolve_link
 from municipal.reading.text.source import Source, is_html
 from municipal.records import Calendar, Entry, Event, LinkKind, Occurrence, Page
 
@@ -42,9 +45,7 @@ class Survey:
     ) -> None:
         self._source, self._page, self._calendar, self._today = source, page, calendar, today
         self._scorer, self._attachments = lexicons.derive(Scorer), lexicons.derive(Attachments)
-        is_copy = self._scorer.address(source.url).is_copy
-        site = f"{origin_of(source.url)}/"
-        self._context = LinkContext(self._scorer, site, today, visitor_keys(source), is_copy)
+        self._site, self._visitor_keys = f"{origin_of(source.url)}/", visitor_keys(source)
         self._names_a_month = month_in(source.url) is not None
         events = page.events if page else []
         self._listed: list[Entry | Event] = [*(calendar.entries if calendar else ()), *events]
@@ -116,11 +117,7 @@ class Survey:
             for link in (link for at in quoted if at is not None for link in segments[at].links):
                 url, name = self._address(link.url), identity_key(link.text)
                 is_its_page = len(name) > 2 and name in identity_key(event.venue or "")
-                if (
-                    is_its_page
-                    and url.startswith(self._context.site)
-                    and self._scorer.address(url).kind == "page"
-                ):
+                if is_its_page and url.startswith(self._site) and self._scorer.address(url).kind == "page":
                     yield ScoredLink(url, LinkRole.LINK, PROMISING, why="the page of a venue")
 
     def _doubtful_link(self, url: str, listed: Entry | Event) -> ScoredLink:
@@ -138,36 +135,34 @@ class Survey:
             yield ScoredLink(self._address(link.url), LinkRole(link.kind), score, link.day, last)
 
     def _address(self, url: str) -> str:
-        return page_address(url, self._context.visitor_keys)
+        return page_address(url, self._visitor_keys)
 
     def _plain_links(self, refresh: str | None) -> Iterator[ScoredLink]:
         source = self._source
-        yield from self._weighed(refresh_anchors(refresh), source.url)
+        without_base = partial(resolve_link, source.url)  # for addresses that stand in no HTML
+        yield from self._weighed(refresh_anchors(refresh), without_base)
         if is_html(source):
             anchors = list(islice(find_anchors(source.root), _MOST_ANCHORS))
             anchors += scripted_anchors(source.root) if len(anchors) <= _SPLASH_LINKS else ()
             chosen = self._chosen_files(anchors, self._page) if self._page else {}
             yield from filter(None, chosen.values())
-            yield from (link for link in self._weighed(anchors, source.base_url) if link.url not in chosen)
+            yield from (link for link in self._weighed(anchors, source.resolve) if link.url not in chosen)
         elif not source.is_printed:
             yield from sitemap_links(source, self._scorer, self._today)
             listed = () if self._listed else islice(titled_addresses(source.text), _MOST_ANCHORS)
-            yield from self._weighed((PageAnchor(*each) for each in listed), source.url)
+            yield from self._weighed((PageAnchor(*each) for each in listed), without_base)
 
-    def _weighed(self, anchors: Iterable[PageAnchor], base: str) -> Iterator[ScoredLink]:
-        """Each gets as little of the page's address as it needs, so that other pages share the result."""
-        root, folder = f"{origin_of(base)}/", folder_of(base.partition("#")[0])
-        is_dated = self._calendar is not None or self._names_a_month
+    def _weighed(
+        self, anchors: Iterable[PageAnchor], resolve: Callable[[str], str | None]
+    ) -> Iterator[ScoredLink]:
+        scorer, is_dated = self._scorer, self._calendar is not None or self._names_a_month
+        wants_copies = scorer.address(self._source.url).is_copy  # the user may start in a folder such as /en/
         for anchor in anchors:
-            href = anchor.href
-            if not (href.isascii() and (href.startswith(("/", ".")) or href[:1].isalnum())):
-                if not (
-                    href := self._source.resolve(href) or ""
-                ):  # ?page=2, or a query in the page's charset
-                    continue
-                anchor = anchor._replace(href=href)
-            link = weigh(anchor, root if href.startswith(("/", "https://")) else folder, self._context)
-            if link and (is_dated or link.role is not LinkRole.LINK or "?" in link.url):
+            url = (resolved := resolve(anchor.href)) and page_address(resolved, self._visitor_keys)
+            if not url or (scorer.address(url).is_copy and not wants_copies):
+                continue
+            link = weigh(anchor, url, scorer, self._site, self._today)
+            if link and (is_dated or link.role is not LinkRole.LINK or "?" in url):
                 link = self._on_this_page(link)
             if link:
                 yield link

@@ -1,58 +1,42 @@
-"""From an anchor to a scored link, as far as that is the same on every page of a site."""
+"""From an anchor to a scored link, by its own words and address."""
 
+from dataclasses import replace
 from datetime import date
-from functools import lru_cache
-from typing import NamedTuple
 
 from municipal.discovery.links.anchors import PageAnchor
 from municipal.discovery.links.notes import PROMISING, LinkRole, ScoredLink
 from municipal.discovery.links.scorer import Scorer, Wording
-from municipal.discovery.urls import page_address
-from municipal.reading.calendars.month_urls import add_months, day_in, month_end, month_in
-from municipal.reading.text.links import resolve_link
+from municipal.reading.calendars.month_urls import day_in, month_in
+from municipal.reading.dates.month_arithmetic import add_months, month_end
 
 _SURE_WAY_ON = PROMISING + 1
-_FILE_ROLES = {"pdf": LinkRole.PDF, "data": LinkRole.DATA_FILE}
+_WAYS_ON = (LinkRole.FRAME, LinkRole.REFRESH)
+_ROLES = {"page": LinkRole.LINK, "pdf": LinkRole.PDF, "data": LinkRole.DATA_FILE}
 _ONLY_SHOWS = frozenset({"event", "listing", "notice", "more", "next_page", "next_month"})
 _SHORT_DATE = 12  # characters: 「2027年1月」 pages through a list, 「2027年1月9日 親子工作教室」 does not
 
 
-class LinkContext(NamedTuple):
-    scorer: Scorer
-    site: str  # its origin and a slash
-    today: date
-    visitor_keys: frozenset[str]
-    wants_copies: bool  # the user may start in a folder such as /en/
-
-
-@lru_cache(maxsize=8192)  # a site's menus stand on every page
-def weigh(anchor: PageAnchor, base: str, context: LinkContext) -> ScoredLink | None:
-    """None for a link that is never followed."""
-    scorer = context.scorer
-    wording = scorer.wording(anchor.text)
-    if wording.control in ("copy", "back") or not (url := resolve_link(base, anchor.href)):
+def weigh(anchor: PageAnchor, url: str, scorer: Scorer, site: str, today: date) -> ScoredLink | None:
+    """None for a link that is never followed. `site` is the page's origin and a slash."""
+    wording, kind = scorer.wording(anchor.text), scorer.address(url).kind
+    if wording.control in ("copy", "back") or kind == "never":
         return None
-    address = scorer.address(url := page_address(url, context.visitor_keys))
-    if address.kind == "never" or (address.is_copy and not context.wants_copies):
-        return None
-    if anchor.tag in (LinkRole.FRAME, LinkRole.REFRESH):
+    if anchor.tag in _WAYS_ON:
         return ScoredLink(url, LinkRole(anchor.tag), _SURE_WAY_ON)
     if anchor.tag == "button" and "way_in" in wording.groups:  # もっと見る lengthens its list
-        wording = wording._replace(control="next_page")
-    if not _only_shows(anchor, wording, scorer):
+        wording = replace(wording, control="next_page")
+    if anchor.tag in ("form", "button") and not _only_shows(anchor, wording, scorer):
         return None
     text = anchor.text
     # 「<a>こちら</a>」 and 「ダウンロード（CSV）」 go by the rest of their line, or else by their heading.
-    if wording.groups <= {"more"} and (wording.groups or address.kind == "data" or text.startswith("http")):
-        anchor = anchor._replace(beside=anchor.beside or anchor.heading)
+    if wording.groups <= {"more"} and (wording.groups or kind == "data" or text.startswith("http")):
+        anchor = replace(anchor, beside=anchor.beside or anchor.heading)
         text = f"{text} {anchor.beside}"
-    if url.startswith(context.site) and wording.groups.isdisjoint(("event", "facility")):
+    if url.startswith(site) and wording.groups.isdisjoint(("event", "facility")):
         text = ""
-    value, why = scorer.score(anchor, url, context.today)
-    link = ScoredLink(url, _FILE_ROLES.get(address.kind, LinkRole.LINK), value, None, None, why, text)
-    if wording.control and address.kind == "page":
-        return _as_paging(link, anchor.text, wording, context.today)
-    return link
+    score = scorer.score(anchor, url, today)
+    link = ScoredLink(url, _ROLES[kind], score.value, None, None, score.why, text)
+    return _as_paging(link, anchor.text, wording, today) if wording.control and kind == "page" else link
 
 
 def _only_shows(anchor: PageAnchor, wording: Wording, scorer: Scorer) -> bool:
@@ -60,7 +44,7 @@ def _only_shows(anchor: PageAnchor, wording: Wording, scorer: Scorer) -> bool:
     if anchor.tag == "form":
         is_about_events = bool({"listing", "event"} & wording.groups)
         return is_about_events and "search" in scorer.wording(anchor.beside).groups
-    return anchor.tag != "button" or not _ONLY_SHOWS.isdisjoint({wording.control, *wording.groups})
+    return not _ONLY_SHOWS.isdisjoint({wording.control, *wording.groups})
 
 
 def _as_paging(link: ScoredLink, text: str, wording: Wording, today: date) -> ScoredLink:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 
 from municipal.reading.dates.date_words import DateWords
-from municipal.reading.events.words.vocabulary import memoised, without_brackets
+from municipal.reading.events.words.vocabulary import without_brackets
 from municipal.reading.segments.segment_words import SegmentWords
 from municipal.reading.text.lexicons import Lexicons, any_of
 
@@ -19,7 +19,6 @@ _DECORATION = re.compile(r"[\W_]+")
 _AROUND_A_TITLE = re.compile(r"\d+[年月]|一覧")  # 1月行事一覧
 
 
-@memoised
 def bare(text: str) -> str:
     """Without the arrows, brackets and spaces that pages put around a word: 【日 時】 is 日時."""
     return _DECORATION.sub("", text).lower()

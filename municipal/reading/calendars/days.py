@@ -9,7 +9,8 @@ from municipal.reading.dates import DateContext, Schedule, read_schedule
 from municipal.reading.limits import MAX_DATE_CHARACTERS, MAX_DATES, MAX_OCCURRENCES, Quota
 from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.timezone import JAPAN
-from municipal.records import Kind, Occurrence, Status, YearSource
+from municipal.records import Kind, Occurrence, YearSource
+from municipal.records.stored import in_time
 
 _YEARS = range(1900, 2200)  # outside these, a date is a placeholder such as 9999-12-31
 _STAMP = re.compile(r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:[T ]+(\d\d?:\d\d.*))?")
@@ -96,10 +97,9 @@ class DateReader:
         if (key := (text[:_LONGEST_PHRASE], context)) not in self._parsed:
             self._characters.spend(len(fold(key[0])))
             read = read_schedule(*key, self._lexicons)
-            standing = [o for o in read.occurrences if o.status is Status.SCHEDULED or not read.moved_to]
             days = (
                 replace(o, kind=Kind.LISTED) if (o.last_date - o.start_date).days > 1 else o
-                for o in sorted(dict.fromkeys([*standing, *read.moved_to]), key=in_order)
+                for o in read.standing()
             )
             self._parsed[key] = read._replace(occurrences=tuple(days))
         return self._parsed[key]
@@ -148,8 +148,4 @@ def trimmed(occurrences: list[Occurrence], fetched: date) -> list[Occurrence]:
         return occurrences
     near = [o for o in occurrences if fetched - o.last_date <= BEHIND and o.start_date - fetched <= AHEAD]
     ranked = sorted(near or occurrences, key=lambda o: (o.last_date < fetched, abs(o.start_date - fetched)))
-    return sorted(ranked[:MAX_OCCURRENCES], key=in_order)
-
-
-def in_order(occurrence: Occurrence) -> tuple[date, time]:
-    return occurrence.start_date, occurrence.start_time or time()
+    return sorted(ranked[:MAX_OCCURRENCES], key=in_time)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from municipal.folding import fold
 from municipal.reading.calendars.calendar_words import CalendarWords
-from municipal.reading.calendars.days import DateReader, in_order, trimmed
+from municipal.reading.calendars.days import DateReader, trimmed
 from municipal.reading.calendars.named_days import NamedDays
 from municipal.reading.events.words.names import clean_name
 from municipal.reading.events.words.status import marked_status, says_full
@@ -25,6 +25,7 @@ from municipal.reading.limits import (
 from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.text.links import resolve_link
 from municipal.records import Calendar, Details, Entry, Occurrence, Status
+from municipal.records.stored import in_time
 
 LONGEST_TITLE = 400
 _CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
@@ -139,7 +140,7 @@ def _finish(entry: Entry, occurrences: list[Occurrence], chance: float, fetched:
     kept = [
         o for key, o in distinct.items() if key[2] or key[:2] not in timed or o.status is not Status.SCHEDULED
     ]
-    kept = trimmed(sorted(kept, key=in_order), fetched)
+    kept = trimmed(sorted(kept, key=in_time), fetched)
     statuses = {occurrence.status for occurrence in kept} or {entry.status}
     status = statuses.pop() if len(statuses) == 1 else Status.SCHEDULED
     return replace(entry, occurrences=tuple(kept), status=status, confidence=chance)

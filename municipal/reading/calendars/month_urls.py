@@ -1,7 +1,7 @@
 """The month and day that a calendar's address asks for, and the same address for another month."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
 
 _YEAR = r"(?P<year>20(?<!\d20)\d\d)"  # with the literal first, a search skips straight to it
 _MONTH = r"(?P<month>1[0-2]|0?[1-9])"
@@ -33,15 +33,6 @@ _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|zip|ics)(?:[?#]|$)", re.IGNORECASE)
 _CGI_DAY_VIEW = re.compile(r"(?<=[?&])type=3(?=&|$)")
 
 _Fields = dict[str, tuple[int, int]]
-
-
-def add_months(month: date, count: int) -> date:
-    year, index = divmod(month.year * 12 + month.month - 1 + count, 12)
-    return date(year, index + 1, 1)
-
-
-def month_end(month: date) -> date:
-    return add_months(month, 1) - timedelta(days=1)
 
 
 def month_in(url: str) -> date | None:

@@ -38,10 +38,12 @@ class DateContext:
         if "年" not in heading and "月" not in heading:
             return self
         heading = fold(heading)
+        if "年" not in heading:
+            return self._under_month(heading)
         return self._under_year(heading, resolve_lexicons(lexicons).derive(DateWords))._under_month(heading)
 
     def _under_year(self, heading: str, vocabulary: DateWords) -> "DateContext":
-        for found in vocabulary.year.finditer(heading) if "年" in heading else ():
+        for found in vocabulary.year.finditer(heading):
             year = vocabulary.year_of(found)
             # 「1964年の東京」 and 「令和5年生まれ」 name a subject, not the year of what follows.
             if year < self.anchor.year - OLDEST_PAGE or year > self.reference.year + 2:

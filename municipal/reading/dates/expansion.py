@@ -1,10 +1,10 @@
 """Settled phrases into runs of days: periods stay whole, and rules are written out day by day."""
 
-from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
+from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.dates.phrases import DatePoint, Days, Rule, Stretch
 from municipal.reading.dates.rules import days_by
 from municipal.reading.limits import MAX_OCCURRENCES
@@ -65,11 +65,7 @@ def bounds(stretch: Stretch) -> Run | None:
         return date(first.year, 4, 1), date(first.year + 1, 3, 31)
     if first.settled is None or last.settled is None:
         return None
-    end = (
-        last.settled
-        if last.day
-        else last.settled.replace(day=monthrange(last.settled.year, last.settled.month)[1])
-    )
+    end = last.settled if last.day else month_end(last.settled)
     return (first.settled, end) if first.settled <= end else None
 
 

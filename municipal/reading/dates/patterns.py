@@ -115,13 +115,13 @@ def token_pattern(lexicons: Lexicons, cues: list[str]) -> re.Pattern[str]:
     words = lexicons.groups("dates/words")
     half_days = [*words["morning"], *words["afternoon"], *words["night"]]
     numerals = {
+        "month": _month(any_of(words["part_of_month"])),
+        "day": _day(any_of(words["length"])),
+        "clock": _clock(any_of(half_days)),
         "year": year_pattern(lexicons),
         "numeric": _numeric(_era(lexicons)),
         "relative_year": rf"(?:{any_of(RELATIVE_YEARS)}|翌年|同年)の?(?={_GAP}{SMALL}[月/])"
         rf"|(?:毎年|例年|旧暦)[のは、]?(?={_GAP}{SMALL}[月/])",
-        "clock": _clock(any_of(half_days)),
-        "month": _month(any_of(words["part_of_month"])),
-        "day": _day(any_of(words["length"])),
         "slashed": _SLASHED,
     }
     calendar = {

@@ -1,11 +1,11 @@
 """Weekly and monthly rules: 毎週火・木曜日, 毎月第2土曜日, 土日祝."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, timedelta
 
 from municipal.reading.dates.lexer import Token
+from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.dates.numerals import number
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.dates.phrases import Rule, Shift
@@ -135,7 +135,7 @@ def falls_on(rule: Rule, day: date) -> bool:
         return False
     if not rule.nths or (day.day + 6) // 7 in rule.nths:
         return True
-    return -1 in rule.nths and day.day + 7 > monthrange(day.year, day.month)[1]
+    return -1 in rule.nths and day.day + 7 > month_end(day).day
 
 
 def is_holiday(day: date) -> bool:

@@ -12,9 +12,12 @@ from municipal.reading.dates.sessions import Plan, Session, make_plan
 from municipal.reading.dates.slots import as_times, choose_slots, end_by_length
 from municipal.reading.dates.writing_out import WrittenOut, apply_remark, days_meant, open_days, write_out
 from municipal.records.occurrences import Occurrence, Status
+from municipal.records.stored import in_time
 
 _EXCEPTIONS = (*CLOSINGS, Role.OPEN)
 _CONNECTORS = ("", "の", "、", "・", "~")
+
+Spans = tuple[tuple[int, int], ...]
 
 
 class Schedule(NamedTuple):
@@ -25,15 +28,23 @@ class Schedule(NamedTuple):
     moved_to: tuple[Occurrence, ...] = ()  # the new days; the old ones are postponed occurrences
     excluded: tuple[date, ...] = ()  # closing days and exceptions
     excluded_months: frozenset[int] = frozenset()
-    spans: tuple[tuple[int, int], ...] = ()  # every date or time expression in the folded text
+    spans: Spans = ()  # every date or time expression in the folded text
     doubts: tuple[str, ...] = ()
     until: date | None = None  # the day in 「1月31日まで」, where nothing says what ends then
     is_by_rule: bool = False  # its days were written out from 毎週 or the like
 
+    def standing(self) -> list[Occurrence]:
+        """Its days, with the new ones in place of any that were moved."""
+        if not self.moved_to:
+            return list(self.occurrences)
+        kept = [each for each in self.occurrences if each.status is Status.SCHEDULED]
+        return sorted(dict.fromkeys([*kept, *self.moved_to]), key=in_time)
 
-def assemble(pieces: list[Piece], text: str, doubts: list[str]) -> Schedule:
-    phrases = [piece for piece in pieces if isinstance(piece, Phrase)]
-    dated = [phrase for phrase in phrases if isinstance(phrase, Days)]
+
+def assemble(
+    pieces: list[Piece], phrases: list[Phrase], dated: list[Days], text: str, doubts: list[str]
+) -> Schedule:
+    """`phrases` are those of the pieces, and `dated` those of the phrases that are days."""
     if dated:
         mark_breaks(phrases)
         mark_old_days(dated)
@@ -52,7 +63,7 @@ def assemble(pieces: list[Piece], text: str, doubts: list[str]) -> Schedule:
             unsettled.append(rule)
     if not own:
         unsettled += [piece for piece in pieces if isinstance(piece, Token) and piece.kind == "vague"]
-    deadlines = list(filter(None, map(_deadline, dated)))
+    deadlines = [day for days in dated if days.role in APPLYING and (day := _deadline(days))]
     return Schedule(
         occurrences=in_order(own),
         slots=as_times(choose_slots(plan.hours)),
@@ -64,9 +75,13 @@ def assemble(pieces: list[Piece], text: str, doubts: list[str]) -> Schedule:
         spans=spans_of(phrases, text),
         doubts=tuple(dict.fromkeys(doubts + found.doubts)),
         until=next(filter(None, map(_lone_end, plan.sessions)), None),
-        is_by_rule=len(own) > sum(len(session.days.stretches) for session in plan.sessions)
-        and any(session.rules or session.count for session in plan.sessions),
+        is_by_rule=len(own) > 1 and _is_by_rule(plan.sessions, own),
     )
+
+
+def _is_by_rule(sessions: list[Session], own: list[Occurrence]) -> bool:
+    has_more_days = len(own) > sum(len(session.days.stretches) for session in sessions)
+    return has_more_days and any(session.rules or session.count for session in sessions)
 
 
 def _own_days(plan: Plan, found: WrittenOut, exceptions: Exceptions) -> list[Occurrence]:
@@ -109,8 +124,6 @@ def _words(pieces: list[Piece], text: str) -> str:
 
 def _deadline(days: Days) -> date | None:
     """The end of an application period; 「12月1日から」 has none."""
-    if days.role not in APPLYING:
-        return None
     stretch = days.stretches[-1]
     is_end = stretch.last or days.until or (days.role is Role.DEADLINE and not days.since)
     last = stretch.last or stretch.first
@@ -129,7 +142,7 @@ def _is_real(phrase: Phrase) -> bool:
     return any(p.vague or p.settled or p.fiscal for stretch in phrase.stretches for p in stretch.points)
 
 
-def spans_of(phrases: list[Phrase], text: str) -> tuple[tuple[int, int], ...]:
+def spans_of(phrases: list[Phrase], text: str) -> Spans:
     spans: list[tuple[int, int]] = []
     for phrase in filter(_is_real, phrases):
         if spans and text[spans[-1][1] : phrase.start].strip(" ") in _CONNECTORS:

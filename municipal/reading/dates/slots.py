@@ -28,8 +28,8 @@ def choose_slots(times: list[Hours]) -> list[Slot]:
     if not times:
         return []
     joined = _join_ends([hours for hours in times if hours.purpose is not TimeRole.ASIDE])
-    if not joined:
-        return []
+    if len(joined) < 2:
+        return [(hours.opens, hours.closes) for hours in joined]
     ranks = list(map(_rank, joined))
     best = min(ranks)
     slots: list[Slot] = []

@@ -71,35 +71,30 @@ def _points_of(days: Days) -> Points:
 
 def _settle_run(points: Points, previous: Previous | None, context: DateContext) -> list[str]:
     """Try each month in which the run could begin, likeliest first, for one that suits all that is stated."""
-    written = [point for point, _ in points]
-    weekdays = len([point for point in written if point.weekday is not None])
-    best: tuple[int, list[date | None], YearSource] | None = None
+    best: tuple[list[date | None], list[date | None], YearSource] | None = None
+    weekdays = len([point for point, _ in points if point.weekday is not None])
     for month, source in _beginnings(points, previous, context):
         dates = _unroll(points, month)
-        faults = sum(map(_faults, written, dates))
-        if best is None or faults < best[0]:
-            best = (faults, dates, source)
+        faults = [day for (point, _), day in zip(points, dates, strict=True) if not _fits(point, day)]
+        if best is None or len(faults) < len(best[0]):
+            best = faults, dates, source
         if not (faults and weekdays):
             break
     if best is None:
         return []
-    _, dates, source = best
-    pairs = list(zip(written, dates, strict=True))
-    wrong = [day for point, day in pairs if day and _faults(point, day)]
-    if any(point.year is not None for point in written):
+    faults, dates, source = best
+    doubts = [f"the weekday given for {day} does not fit it" for day in faults if day]
+    if any(point.year is not None for point, _ in points):
         source = YearSource.STATED
     elif source in _GUESSED:
-        source = YearSource.WEEKDAY if weekdays > len(wrong) else YearSource.FETCH_DATE if wrong else source
-    for point, day in pairs:
+        source = YearSource.WEEKDAY if weekdays > len(doubts) else YearSource.FETCH_DATE if doubts else source
+    for (point, _), day in zip(points, dates, strict=True):
         point.settled, point.source = day, source
-    unread = [UNREAD] if None in dates and any(dates) else []  # 1月9日、41日
-    return [*(f"the weekday given for {day} does not fit it" for day in wrong), *unread]
+    return [*doubts, UNREAD] if None in faults and any(dates) else doubts  # 1月9日、41日
 
 
-def _faults(point: DatePoint, day: date | None) -> int:
-    if day is None:
-        return 1
-    return point.weekday not in (None, day.weekday())
+def _fits(point: DatePoint, day: date | None) -> bool:
+    return day is not None and point.weekday in (None, day.weekday())
 
 
 def _beginnings(
@@ -203,7 +198,7 @@ def _months_of_bare_day(
         anchor = context.anchor
         for step in (0, 1, 2, -1):
             month = _add((anchor.year, anchor.month), step)
-            if not _faults(point, _day_in(month, point.day)):
+            if _fits(point, _day_in(month, point.day)):
                 yield month, YearSource.WEEKDAY
         return
     else:
@@ -239,7 +234,7 @@ def _unroll(points: Points, month: Month) -> list[date | None]:
 def _enters_next_month(point: DatePoint, month: Month, after: int) -> bool:
     """「30日(土)~2日(火)」 does; 「16日、9日」 is only out of order."""
     if point.weekday is not None:
-        return bool(_faults(point, _day_in(month, point.day)))
+        return not _fits(point, _day_in(month, point.day))
     return after - (point.day or 0) >= 20
 
 

@@ -78,7 +78,7 @@ def any_of(words: Iterable[str], gap: str = "") -> str:
     rests: dict[str, list[str]] = defaultdict(list)
     for word in sorted(set(words), key=lambda word: (-len(word), word)):
         # `re` tries alternatives one by one, so words share their first letter. Latin ones have two cases.
-        shared = len(word) if word[:1].isascii() else 1
+        shared = len(word) if word[:1].isascii() and word[:1].isalpha() else 1
         first = gap.join(map(re.escape, word[:shared]))
         rests[first].append("".join(gap + re.escape(letter) for letter in word[shared:]))
     branches = (f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())

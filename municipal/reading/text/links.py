@@ -1,6 +1,7 @@
 """An `href` as the absolute address that a browser would ask for."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from w3lib.url import safe_url_string
@@ -9,14 +10,11 @@ from municipal.reading.limits import MAX_URL_LENGTH
 
 _IGNORED = re.compile(r"[\t\n\r\x00]")
 _NEEDS_ESCAPING = re.compile(r"""[^!#-;=?-\[\]_a-z~|]""")
-# Most addresses need no parsing: https://www.example.jp/, /kosodate/12.html?m=1#top, ../img/a.pdf
-_SITE = r"https?://[a-z0-9.-]++"
-_PORT = r"(?::[1-9][0-9]{0,3}|:[1-5][0-9]{4})?"
+# Most links are a start and a rest that needs no parsing: https://example.jp/|a/12.html?m=1#top, ../|a.pdf
 _NAME = r"[\w~+,=@-][\w~%+,=@.-]*+"
 _FILE = rf"(?:{_NAME})?(?:\?[\w~%+,=@.&/:-]++)?(?:#[\w%.-]++)?"
-_PLAIN_BASE = re.compile(rf"(?P<site>{_SITE}{_PORT})/(?P<folders>(?:{_NAME}/)*+){_FILE}", re.ASCII)
 _PLAIN_LINK = re.compile(
-    rf"(?P<start>{_SITE}/|/|(?:\./)?(?:\.\./)*+(?=\w))(?P<rest>(?:{_NAME}/)*+{_FILE})", re.ASCII
+    rf"(https?://[a-z0-9.-]++/|/|(?:\./)?(?:\.\./)*+(?=\w))((?:{_NAME}/)*+{_FILE})", re.ASCII
 )
 
 
@@ -27,19 +25,16 @@ def resolve_link(base: str, href: str | None, charset: str = "utf-8") -> str | N
     """
     if href is None or len(href) > MAX_URL_LENGTH:
         return None
-    if (plain := _PLAIN_LINK.fullmatch(href)) and (folder := _folder(base, plain["start"])):
-        return folder + plain["rest"]
-    return _join(base, href, charset)
+    if not (plain := _PLAIN_LINK.fullmatch(href)):
+        return _join(base, href, charset)
+    start, rest = plain.groups()
+    folder = start if start.startswith("http") else _folder(base, start)
+    return folder and folder + rest
 
 
+@lru_cache(maxsize=16)  # a page's links start in a few ways
 def _folder(base: str, start: str) -> str | None:
-    """Where the start of a plain link leads, if the base is plain too."""
-    if start.startswith("http"):
-        return start
-    if not (plain := _PLAIN_BASE.fullmatch(base)):
-        return None
-    folders = [] if start == "/" else plain["folders"].split("/")[: -1 - start.count("..")]
-    return "/".join([plain["site"], *folders, ""])
+    return _join(base, start or "./", "utf-8")
 
 
 def _join(base: str, href: str, charset: str) -> str | None:

@@ -8,7 +8,7 @@ from municipal.records.places import Point
 
 _LAT, _LON = r"(?P<lat>[2-4]\d\.\d{3,})", r"(?P<lon>1[2-5]\d\.\d{3,})"
 _CLOSE_ZOOM = r"(?:1[5-9]|2\d)(?:\.\d+)?"  # farther out, the middle of the view is no one place
-_DEGREES = re.compile(r"\d\.\d{3}")
+_DEGREES = re.compile(r"\.\d{3}")
 _LONGEST = 2000
 # The surest first.
 _WAYS = [

@@ -1,6 +1,7 @@
 """HTML to a tree that holds all of its text, or a refusal."""
 
 import re
+from itertools import islice
 from typing import cast
 
 from lxml import etree
@@ -24,6 +25,9 @@ _UNTIL_CROWDED_TAG = re.compile(
 )
 _SMALL_PAGE = 150_000  # too small to reach a limit, or to be slow
 _ONE_CLASS = etree.ElementDefaultClassLookup(HtmlElement)  # the usual lookup runs Python for each element
+_NAMING_ATTRIBUTES = ("alt", "title", "aria-label", "value")
+_MOST_PIECES = 12  # of one link's text: unclosed tags can make a link hold the rest of the page
+LONGEST_LINK_TEXT = 120
 
 
 def parse_html(text: str) -> HtmlElement:
@@ -41,6 +45,16 @@ def parse_html(text: str) -> HtmlElement:
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
     _move_content_to_body(root)
     return root
+
+
+def link_words(element: HtmlElement) -> str:
+    """What a link, a button or the like says, in text, in images or else in an attribute."""
+    text = element.text or ""
+    if len(element):
+        for inner in islice(element.iterdescendants(), _MOST_PIECES - 1):
+            text += (inner.text or inner.get("alt") or "") + (inner.tail or "")
+    text = text.strip() or next(filter(None, map(element.get, _NAMING_ATTRIBUTES)), "")
+    return " ".join(text[: 4 * LONGEST_LINK_TEXT].split())[:LONGEST_LINK_TEXT]
 
 
 def _check_size(data: bytes) -> None:

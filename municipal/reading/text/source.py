@@ -17,7 +17,8 @@ from municipal.reading.text.markup import parse_html
 _LANDMARKS = ("base", "meta", "title", "body", "main", "h1", "h2", "h3", "a", "footer")
 # JSON, iCalendar, or a script such as `var events = …`
 _DATA_START = re.compile(r"[{\[]|BEGIN:VCALENDAR|/[/*]|(?:var|let|const)\s|[\w.]{1,64}\s?=")
-_XML_ROOTS = ("<rss", "<rdf:rdf", "<feed", "<urlset", "<sitemapindex")
+_HTML_ROOT = re.compile("<(?:html|!doctype html)", re.IGNORECASE)
+_XML_ROOT = re.compile("<(?:rss|rdf:rdf|feed|urlset|sitemapindex)", re.IGNORECASE)
 
 
 @dataclass
@@ -93,9 +94,8 @@ def is_html(source: Source) -> bool:
     head = source.text[:2048].lstrip()
     if _DATA_START.match(head):
         return False
-    head = head.lower()
-    if "<html" in head or "<!doctype html" in head:
+    if _HTML_ROOT.search(head):
         return True
     if head.startswith("<"):
-        return not any(root in head for root in _XML_ROOTS)
+        return not _XML_ROOT.search(head)
     return "html" in (source.content_type or "") and "<" in head

@@ -7,6 +7,7 @@ so text reaches it only in short, clean pieces. The dictionary is loaded on firs
 import re
 import threading
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from municipal.folding import fold
@@ -18,6 +19,8 @@ _CHUNK = 400
 _TAIL = 6
 _UNSAFE = re.compile("[\x00\ud800-\udfff]")
 _BREAKS = "。、 　"
+# A line of MeCab's output: the word, a tab and its features. It is quicker to read than MeCab's nodes.
+_WORD = re.compile(r"([^\t\n]+)\t([^,]*),([^,]*),.*")
 _local = threading.local()
 
 
@@ -29,8 +32,8 @@ class Morpheme(NamedTuple):
 
 def tokenize(text: str) -> list[Morpheme]:
     """Every word of a text of any length. Spaces are no words."""
-    tagger = _tagger()
-    return [_copy(node) for chunk in _chunks(_UNSAFE.sub(" ", text)) for node in tagger(chunk)]
+    output = "\n".join(map(_tagger().parse, _chunks(_UNSAFE.sub(" ", text))))
+    return list(starmap(Morpheme, _WORD.findall(output)))
 
 
 def katakana(text: str) -> str | None:
@@ -47,13 +50,8 @@ def katakana(text: str) -> str | None:
 
 def last_token(text: str) -> Morpheme | None:
     """The final word, judged from the last few characters alone."""
-    nodes = _tagger()(_UNSAFE.sub(" ", text[-_TAIL:]))
-    return _copy(nodes[-1]) if nodes else None
-
-
-def _copy(node: Any) -> Morpheme:
-    """A node is overwritten by the tagger's next call."""
-    return Morpheme(node.surface, *node.feature_raw.split(",", 2)[:2])
+    words = tokenize(text[-_TAIL:])
+    return words[-1] if words else None
 
 
 def _chunks(text: str) -> Iterator[str]:

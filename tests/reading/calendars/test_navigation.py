@@ -21,6 +21,7 @@ JANUARY_ROWS = "<h2>2027年1月</h2><table><tr><th>9日(土)<td><a href=/e/1.htm
         ("<a href=dec.html>12月</a><a href=feb.html>2月</a>", "/p/feb.html"),
         ("<nav><a href=/c/2026/12/>«</a><a href=/c/2027/02/>»</a></nav>", "/c/2027/02/"),
         ("<a href=/c?id=77><img alt=翌月を見る></a>", "/c?id=77"),
+        ("<map><area href=/c?id=78 alt=翌月></map>", "/c?id=78"),
         ("<a href=?d=2027-02-03>3</a><a href=?d=2027-02-01>令和9年2月</a>", "/p/index.html?d=2027-02-01"),
         ("<li class=next><a href=/c/b.html></a>", "/c/b.html"),
     ],

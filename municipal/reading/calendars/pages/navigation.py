@@ -12,12 +12,14 @@ from lxml.html import HtmlElement
 from municipal.folding import fold
 from municipal.reading.calendars.calendar_words import bare
 from municipal.reading.calendars.entries import Entries
-from municipal.reading.calendars.month_urls import add_months, day_in, month_in, shape, with_month
+from municipal.reading.calendars.month_urls import day_in, month_in, shape, with_month
 from municipal.reading.calendars.pages.content import Content
 from municipal.reading.calendars.pages.families import Family
 from municipal.reading.calendars.pages.months import month_named
 from municipal.reading.calendars.pages.scripts import linked_files
+from municipal.reading.dates.month_arithmetic import add_months
 from municipal.reading.limits import MAX_CALENDAR_LINKS
+from municipal.reading.text.markup import link_words
 from municipal.reading.text.source import Source
 from municipal.records import Calendar, CalendarLink, LinkKind
 
@@ -186,10 +188,4 @@ def _field(control: HtmlElement) -> tuple[str | None, str | None]:
 
 
 def _label(element: HtmlElement) -> str:
-    parts = [element.text or ""]
-    for child in islice(element.iterdescendants(), 6):
-        if isinstance(child.tag, str):
-            parts += [child.get("alt") or child.text or ""]
-        parts.append(child.tail or "")
-    text = " ".join("".join(parts)[:500].split()) or element.get("aria-label") or element.get("title") or ""
-    return fold(text[:_LONGEST_LABEL])
+    return fold(link_words(element)[:_LONGEST_LABEL])

@@ -1,7 +1,6 @@
 """The days, hours and numbers by which a statement names sittings."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -12,6 +11,7 @@ from unicodedata import numeric
 from municipal.changes.selection import spans_of
 from municipal.reading.dates import Schedule
 from municipal.reading.dates.date_words import DateWords
+from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.spans.dates import GUESSED_YEARS, days_of
@@ -151,8 +151,7 @@ class SittingReader:
 
     def _month(self, month: int, line: Line) -> tuple[date, date]:
         known = self._by_month.get(month) or self.read(f"{month}月1日", line).occurrences[0].start_date
-        first = known.replace(day=1)
-        return first, first + timedelta(monthrange(first.year, month)[1] - 1)
+        return known.replace(day=1), month_end(known)
 
 
 def sittings_of(schedule: Schedule) -> Sittings:
