@@ -13,7 +13,7 @@ from municipal.reading.events.stretches import EventStretches, Stretch
 from municipal.reading.events.whereabouts import mapped_point
 from municipal.reading.events.words.fields import PLACE_FIELDS, Field
 from municipal.reading.events.words.labels import LabelWords
-from municipal.reading.events.words.status import says_full
+from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.topics import categories_in, category_of
 from municipal.reading.events.words.venues import is_note
 from municipal.reading.facets.terms import TermWords
@@ -99,8 +99,8 @@ class DetailReader:
             lexicons = self.sheet.lexicons
             found = {each.field: each for each in enquiries_in(stretch, lexicons)}
             is_one_venue = len({draft.venue.text for draft in stretch.drafts}) == 1
-            for field in _FIELDS:
-                lines = filter(self._facets.is_own, stretch.values.get(field, [])[:_MAX_SEARCHED])
+            for field in filter(stretch.values.get, _FIELDS):
+                lines = filter(self._facets.is_own, stretch.values[field][:_MAX_SEARCHED])
                 if field is Field.ADDRESS:
                     lines = filter(self._follows_venue, lines if is_one_venue else ())
                 if own := list(lines):
@@ -112,11 +112,12 @@ class DetailReader:
                 found["deadline"] = Quote("deadline", deadline[1].value, deadline[1].index)
             if mapped := mapped_point(stretch.lines, self.sheet) if is_one_venue else None:
                 found["point"] = mapped[1]
+            says_full = lexicons.derive(StatusWords).full.search
             self._said[stretch] = _Said(
                 found,
                 deadline[0] if deadline else None,
                 mapped[0] if mapped else None,
-                [line for line in stretch.lines if says_full(line.text, lexicons)][:_MAX_SEARCHED],
+                [line for line in stretch.lines if says_full(line.text)][:_MAX_SEARCHED],
             )
         return self._said[stretch]
 

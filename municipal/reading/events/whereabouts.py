@@ -1,7 +1,7 @@
 """Where a page says that its venue is: by a map beside it, or as the page of the hall or park itself."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from municipal.folding import fold
 from municipal.reading.events.lines import Line
@@ -16,6 +16,7 @@ from municipal.records.places import Facility, Point
 
 _ONE_PLACE = 0.5  # km between maps of the same venue
 _LOOK_BACK = 12  # lines
+_LONGEST_QUOTE = 300
 _OFFICE = (Field.CONTACT, Field.APPLY, Field.ORGANISER)
 
 
@@ -31,10 +32,10 @@ def mapped_point(
 ) -> tuple[Point, Quote] | None:
     """The one place that the maps among some lines show. The office's map and the car park's do not count."""
     found = [
-        (point, Quote("point", source, line.index))
+        (point, Quote("point", source[:_LONGEST_QUOTE], line.index))
         for line in lines
-        for point, source in _points(line)
-        if _is_of_the_venue(line, sheet, is_all_venue)
+        for source in _sources(line)
+        if (point := point_in(source)) and _is_of_the_venue(line, sheet, is_all_venue)
     ]
     return found[0] if found and all(each.km_to(found[0][0]) <= _ONE_PLACE for each, _ in found) else None
 
@@ -55,9 +56,9 @@ def facility_of(sheet: Sheet) -> Facility | None:
     return Facility(name, address, mapped[0] if mapped else None) if address or mapped else None
 
 
-def _points(line: Line) -> Iterator[tuple[Point, str]]:
-    sources = (line.text, *(link.url for link in line.segment.links), *line.segment.frames)
-    return ((point, source[:300]) for source in sources if (point := point_in(source)))
+def _sources(line: Line) -> list[str]:
+    links, frames = line.segment.links, line.segment.frames
+    return [line.text, *[link.url for link in links], *frames] if links or frames else [line.text]
 
 
 def _is_of_the_venue(line: Line, sheet: Sheet, otherwise: bool) -> bool:

@@ -11,7 +11,7 @@ from municipal.reading.facets.ages import AgeWords
 from municipal.reading.facets.audience import audience_by_name, read_audience
 from municipal.reading.facets.passages import Finding, Findings, Passage, PassageRole
 from municipal.reading.facets.terms import TermWords, read_booking, read_cost
-from municipal.reading.text.lexicons import Lexicons
+from municipal.reading.text.lexicons import Lexicons, any_of
 from municipal.records import Details, Event, Quote
 
 __all__ = [
@@ -30,10 +30,8 @@ _LABELLED = (PassageRole.AUDIENCE, PassageRole.FEE, PassageRole.APPLY)
 
 def facet_hint(lexicons: Lexicons) -> re.Pattern[str]:
     """What an unlabelled passage must hold to give any facet."""
-    terms = lexicons.derive(TermWords)
-    return re.compile(
-        f"[円¥\\\\]|{terms.any('free')}|{terms.hint.pattern}|{lexicons.derive(AgeWords).hint.pattern}"
-    )
+    terms = lexicons.derive(TermWords).words("free", "applying", "walk_in", "sign_up")
+    return re.compile(any_of([*"円¥\\", *terms, *lexicons.derive(AgeWords).signs]))
 
 
 def read_passages(passages: Sequence[Passage], today: date, lexicons: Lexicons) -> Findings:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import product
+from string import digits
 
 from municipal.reading.dates import DateContext, find_day, last_day
 from municipal.reading.facets.passages import FacetWords
@@ -14,7 +16,8 @@ _OLDEST = 120
 _MORE = r"(?:[~・、,-]|から)"
 _NUMBERS = rf"(?<![\d,])(?<!\d\.)\d{{1,3}}(?:{_MORE}\d{{1,3}}){{0,5}}"
 _GRADES = rf"[1-6](?:{_MORE}[1-6]){{0,5}}"
-_MONTHS = "[かヶケカヵ箇]月"
+_MONTH_UNITS = [f"{counter}月" for counter in "かヶケカヵ箇"]
+_MONTHS = any_of(_MONTH_UNITS)
 
 
 class AgeWords:
@@ -30,8 +33,11 @@ class AgeWords:
             rf"([^、(]{{2,12}}?)[ のはご]*{words.any('entry')}[ はを]*{words.any('refused')}"
         )
         school = words.any(*_SCHOOLS)
-        # A quick look, as `age` is slow.
-        self.hint = re.compile(rf"\d ?(?:[歳才代]|さい|年生|{_MONTHS})|{school} ?新?\d|{any_of(self.stages)}")
+        # Each age holds one of these. Plain words are quick to find, and `age` is slow.
+        counted = product(digits, ("", " "), ("歳", "才", "代", "さい", "年生", *_MONTH_UNITS))
+        graded = product(words.words(*_SCHOOLS), ("", " "), ("", "新"), digits)
+        self.signs = [*self.stages, *map("".join, (*counted, *graded))]
+        self.hint = re.compile(any_of(self.signs))
         # 1歳6か月, 3~5歳児; 5~8か月; 20代; 小学3~6年生, 小1; 4年生; 未就学児. Then 以上 or 以下.
         self.age = re.compile(
             rf"(?:(?P<years>{_NUMBERS}) ?(?:[歳才]|さい)(?!の[つ集])(?:\d{{1,2}}{_MONTHS}|半)?児?"

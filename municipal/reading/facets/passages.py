@@ -47,15 +47,15 @@ class Finding(NamedTuple):
 Findings = dict[str, Finding]  # by facet
 
 
-class FacetWords:
+class FacetWords(dict[str, re.Pattern[str]]):
     """A pattern for each group of a list in `lexicons/facets/`."""
 
     def __init__(self, lexicons: Lexicons, name: str) -> None:
         self.groups = lexicons.groups(f"facets/{name}")
-        self._patterns = {key: re.compile(any_of(words)) for key, words in self.groups.items()}
+        super().__init__({key: re.compile(any_of(words)) for key, words in self.groups.items()})
 
-    def __getitem__(self, key: str) -> re.Pattern[str]:
-        return self._patterns[key]
+    def words(self, *keys: str) -> list[str]:
+        return [word for key in keys for word in self.groups[key]]
 
     def any(self, *keys: str) -> str:
-        return any_of(word for key in keys for word in self.groups[key])
+        return any_of(self.words(*keys))

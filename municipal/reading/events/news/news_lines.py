@@ -22,19 +22,20 @@ _NOT_THE_EVENT = (Field.APPLY, Field.CONTACT, Field.FEE, Field.AUDIENCE, Field.C
 
 def lines_with_news(sheet: Sheet) -> list[Line]:
     words = sheet.lexicons.derive(NewsWords)
+    changed = {line for line in sheet.lines if line.field in CHANGE_FIELDS}  # labelled 変更前 or 変更後
     found: list[Line] = []
     for line in sheet.lines:
-        if _may_be_news(line, words) or (found and found[-1].index == line.index and line.label):
+        if _may_be_news(line, changed, words) or (found and found[-1].index == line.index and line.label):
             found.append(line)
     return [line for line in found if not _is_under_a_rule(line, sheet)]
 
 
-def _may_be_news(line: Line, words: NewsWords) -> bool:
+def _may_be_news(line: Line, changed: set[Line], words: NewsWords) -> bool:
     if line.segment.layout.struck or (line.cell and is_no_sitting(line, words)):
         return True
     if line.label and line.field in PLACE_FIELDS and names_sittings(line.text):
         return True
-    if line.label and any(each.field in CHANGE_FIELDS for each in (line, *line.ancestors[:2])):
+    if line.label and changed and not changed.isdisjoint((line, *line.ancestors[:2])):
         return True
     return words.may_be_news(line.text, is_sentence=line.is_sentence or "。" in line.segment.text)
 
