@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from municipal.reading.text.lexicons import Lexicons, any_of
 
@@ -55,8 +54,7 @@ class SegmentWords:
         self._fact = re.compile(rf"\W{{0,2}}({facts})(?:\W|\d|$|令和)")
         self._label_end = re.compile(f"{any_of(word for word in self.label_kinds if len(word) > 1)}$")
         self._marks = _NameWords(lexicons.groups("segments/marks"))
-        # Several stages ask of each line, and a page has few classes.
-        self.looks_of = lru_cache(maxsize=1024)(_NameWords(lexicons.groups("segments/looks")).kinds_in)
+        self.looks_of = _NameWords(lexicons.groups("segments/looks")).kinds_in
 
     def label_kind(self, folded: str) -> str:
         """What a label such as `■日 時:` or `開催場所(予定)` names, or "" for other text."""

@@ -72,7 +72,7 @@ def test_a_page_leaves_no_cycles_to_collect():
 
 def test_text_is_kept_after_more_styles_than_are_read():
     icons = "".join(f'<i style="width:{number}px"></i>' for number in range(20_000))
-    first, last = document_of(f'<p class="bold">前</p><p>{icons}</p><p class="bold">後</p>').segments
+    first, last = document_of(f'<p class="bold">前</p><p>{icons}</p><p class="strong">後</p>').segments
     assert (first.layout.bold, last.layout.bold, last.text) == (True, False, "後")
 
 

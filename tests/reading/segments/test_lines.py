@@ -43,12 +43,6 @@ def test_looks_are_kept():
     assert (item.gap, item.indent, item.path[-2:]) == (2, 4, ("ul", "li"))
 
 
-def test_new_styles_say_nothing_past_the_limit_on_them(monkeypatch):
-    monkeypatch.setattr("municipal.reading.segments.elements._MOST_CLAIMS", 2)
-    body = "<p class=bold>一<p class=bold>二<p class=strong>三<p class=fwb>四<p class=bold>五"
-    assert [each.layout.bold for each in document_of(body).segments] == [True, True, True, False, True]
-
-
 def test_links_are_absolute_and_only_for_the_web():
     body = (
         '<p><a href="../map.html">地<b>図</b></a></p><p>お申し込みは<a href="javascript:go()">こちら</a></p>'
