@@ -22,9 +22,9 @@ _REPLACEMENTS = {
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 # All but the characters that stay as they are, and of which nearly all text is made.
 _UNCOMMON = re.compile(f"[^\x01-\x7f一-鿿ぁ-ゖァ-ー、-】〒-〛■-◿★☆※←-↓⇒♪×“”{_ENCLOSED_NUMBERS}]")
-_KATAKANA = re.compile("[ァ-ヶ]+")
+_KATAKANA = re.compile("[ァ-ヶ][ァ-ヶ]*")  # `re` skips ahead to a set, but not to a repeated one
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 
 
 def fold(text: str) -> str:

@@ -15,7 +15,7 @@ _LINK_ENDING = (
 _LONGEST_LINK = 23
 _LONGEST_LABEL = 16
 _LONGEST_HEADING = 20
-_DECORATION = re.compile(r"[\W_]+")
+_DECORATION = re.compile(r"[\W_]")
 _AROUND_A_TITLE = re.compile(r"\d+[年月]|一覧")  # 1月行事一覧
 
 
