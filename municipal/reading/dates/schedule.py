@@ -119,7 +119,8 @@ def _exceptions(phrases: list[Phrase]) -> Exceptions:
 
 
 def _words(pieces: list[Piece], text: str) -> str:
-    return text[min(piece.start for piece in pieces) : max(piece.end for piece in pieces)]
+    words = text[min(piece.start for piece in pieces) : max(piece.end for piece in pieces)]
+    return words.rpartition("(")[0] if words.count("(") > words.count(")") else words
 
 
 def _deadline(days: Days) -> date | None:

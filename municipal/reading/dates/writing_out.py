@@ -27,6 +27,7 @@ from municipal.reading.dates.slots import Slot, choose_slots
 from municipal.reading.limits import MAX_OCCURRENCES
 from municipal.records.occurrences import Kind, Occurrence
 
+_MAX_LISTED = 40
 _NEW_YEAR, _HOLIDAYS = Rule(new_year=True), Rule(holidays=True)
 
 
@@ -109,7 +110,8 @@ def _from_one_day(session: Session, first: date, exceptions: Exceptions) -> list
     if not (session.rules or session.length):
         return [(first, first)]
     is_alone = len(days.stretches) == 1
-    if session.overnight and len(days.stretches) == session.length and not days.since:
+    listed = (each.first.settled for each in days.stretches[:_MAX_LISTED]) if session.overnight else ()
+    if any(day and abs((day - first).days) == 1 for day in listed) and not days.since:
         return [(first, first)]  # 「9日・10日(1泊2日)」 lists them all
     is_start = days.since or (is_alone and any(rule.every for rule in session.rules))
     if is_start and session.rules and session.count and session.count > 0:

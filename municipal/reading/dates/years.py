@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from municipal.reading.dates.context import OLDEST_PAGE, DateContext
-from municipal.reading.dates.date_words import Role
+from municipal.reading.dates.date_words import CLOSINGS, Role
 from municipal.reading.dates.phrases import MONTH_END, DatePoint, Days
 from municipal.records.occurrences import YearSource
 
@@ -37,6 +37,7 @@ def settle(phrases: list[Days], context: DateContext) -> list[str]:
     """Give each point its date where it has one, and return the doubts."""
     doubts: list[str] = []
     previous: Previous | None = None
+    period: Previous | None = None  # the event's last
     for phrase in phrases:
         points = _points_of(phrase)
         if not points:  # 「令和8年度」 holds for the dates after it
@@ -45,9 +46,13 @@ def settle(phrases: list[Days], context: DateContext) -> list[str]:
                 context = replace(context, fiscal_year=first.year)
             continue
         in_series = previous is not None and previous.role is phrase.role and not phrase.aside
-        wrong = _settle_run(
-            points, previous._replace(in_series=True) if previous and in_series else previous, context
-        )
+        before = previous._replace(in_series=True) if previous and in_series else previous
+        wrong = []
+        if period and phrase.role in CLOSINGS:
+            for run in _by_month(points):
+                _settle_run(run, period if run[0][0].month else before, context)
+        else:
+            wrong = _settle_run(points, before, context)
         if wrong and phrase.role in (Role.EVENT, Role.MOVED):
             doubts += wrong
         point = points[0][0]
@@ -56,6 +61,7 @@ def settle(phrases: list[Days], context: DateContext) -> list[str]:
         if point.settled and context.anchor.year - point.settled.year < OLDEST_PAGE:
             last = points[-1][0].settled or point.settled
             previous = Previous(point.settled, last, point.source, phrase.role)
+            period = previous if phrase.role is Role.EVENT and point.settled < last else period
     return doubts
 
 
@@ -67,6 +73,16 @@ def _points_of(days: Days) -> Points:
         for point in stretch.points
         if point.month is not None or point.day is not None
     ]
+
+
+def _by_month(points: Points) -> list[Points]:
+    """A period's closing days may come in any order: 1月12日、12月28日~1月4日."""
+    runs: list[Points] = []
+    for point, ends_range in points:
+        if not runs or (point.month is not None and not ends_range):
+            runs.append([])
+        runs[-1].append((point, ends_range))
+    return runs
 
 
 def _settle_run(points: Points, previous: Previous | None, context: DateContext) -> list[str]:
