@@ -59,6 +59,7 @@ def command(
     from municipal.reading.text.lexicons import load_lexicons
     from municipal.research.corpus import load_corpus, read_names
     from municipal.research.events.evaluation import OURS, Report, evaluate
+    from municipal.research.events.open_data import listed_pages
 
     if curve and not folds:
         raise click.UsageError("--curve needs --folds")
@@ -75,6 +76,7 @@ def command(
         with needing_extra("train", "training"):
             from municipal.research.events.cross_validation import CrossValidation
 
+        pages += listed_pages(corpus, lexicons)
         validation, report = CrossValidation(pages, folds, lexicons, models), Report()
         report.add(OURS, validation.scores())
         report.learning_curve = validation.learning_curve() if curve else {}

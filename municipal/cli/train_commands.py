@@ -44,6 +44,7 @@ def train_command(
     municipal train my-pages --models my-models
     """
     from municipal.research.corpus import load_corpus, read_names
+    from municipal.research.events.open_data import listed_pages
     from municipal.research.hierarchy.gathering import corpus_examples
 
     with needing_extra("train", "training"):
@@ -62,6 +63,7 @@ def train_command(
     pages, calendars = ([page for page in labelled if key in page.labels] for key in ("events", "entries"))
     if corpus and not (outlines or pages or calendars):
         raise click.UsageError("no page in CORPUS is labelled with an 'outline', 'events' or 'entries'")
+    pages += listed_pages(corpus, lexicons) if alone and pages else ()
     click.echo("\n".join(train(outlines, pages, models, lexicons, alone=alone, calendars=calendars)))
     click.echo(f"Use the models with `extract --models {models}` or `crawl -s MODELS={models.absolute()}`.")
 

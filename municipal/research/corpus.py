@@ -33,10 +33,11 @@ class LabelledPage:
     site: str
     labels: dict[str, Any]  # the whole labels file
     outline: tuple[OutlineLine, ...] = ()
+    made: bytes = b""  # the page itself, where it is in no file
 
     @property
     def body(self) -> bytes:
-        return self.path.read_bytes()
+        return self.made or self.path.read_bytes()
 
     @property
     def is_real(self) -> bool:

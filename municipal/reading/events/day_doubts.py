@@ -9,8 +9,9 @@ from municipal.reading.dates.years import UNREAD
 from municipal.reading.events.grouping import Draft
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
+from municipal.reading.events.spans.date_span import DateSpan, days_of
 from municipal.reading.events.spans.date_terms import COUNT, LONGEST_TERM, SHORTEST_COURSE, RuleWords
-from municipal.reading.events.spans.dates import GUESSED_YEARS, DateSpan, days_of
+from municipal.reading.events.spans.dates import GUESSED_YEARS
 from municipal.reading.events.words.dated import is_mere_date
 from municipal.reading.events.words.fields import DAY_FIELDS, Field
 from municipal.records import Event, Occurrence, Status
@@ -27,7 +28,8 @@ _NOT_ITS_OWN = (Field.APPLY, Field.CONTACT, Field.FEE, Field.AUDIENCE)
 def day_doubts(event: Event, draft: Draft, sheet: Sheet) -> Iterator[str]:
     dates = [link.date for link in draft.links]
     yield from (doubt for each in dates for doubt in each.schedule.doubts)
-    if any(map(_is_a_course, event.occurrences)):
+    is_first_to_last = any(each.line.label and "回" in each.line.label.word for each in dates)  # 初回, 最終回
+    if any(_is_a_course(each) or (is_first_to_last and each.end_date) for each in event.occurrences):
         yield "it may meet on only some days of its period"
     if draft.days and (count := _stated_count(draft)):
         # Several courses of that length are in order, and so are several meetings on one day.

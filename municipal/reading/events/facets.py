@@ -3,13 +3,13 @@
 from typing import Any
 
 from municipal.folding import fold
-from municipal.reading.events.grouping import Draft, overlap
+from municipal.reading.events.grouping import Draft
 from municipal.reading.events.lines import Line
 from municipal.reading.events.stretches import EventStretches, Stretch
 from municipal.reading.events.words.fields import PLACE_FIELDS, Field
 from municipal.reading.events.words.kinds import PhraseKind
 from municipal.reading.events.words.numbering import Keys, numbered_items
-from municipal.reading.events.words.vocabulary import key_of
+from municipal.reading.events.words.vocabulary import key_of, overlap
 from municipal.reading.facets import (
     Finding,
     Findings,

@@ -1,7 +1,7 @@
 """Linked dates as drafts: one for each name and venue."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from municipal.reading.events.linking import DateLink
 from municipal.reading.events.sheet import states_a_day
 from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.words.fields import DAY_FIELDS, Field
-from municipal.reading.events.words.vocabulary import key_of, without_brackets
+from municipal.reading.events.words.vocabulary import key_of, overlap, without_brackets
 
 _MAX_RIVALS = 12
 _WEEK = 7
@@ -83,18 +83,24 @@ def group(links: list[DateLink]) -> list[Draft]:
 
 
 def _joined_by_facility(drafts: list[Draft]) -> list[Draft]:
-    """A course is one event, though the page gives the room for only some of its days."""
+    """A course is one event, though it meets in several rooms of one facility."""
     namesakes = defaultdict(list)
     for draft in drafts:
         if draft.venue_key and _likely_days(draft):
             namesakes[draft.name_key].append(draft)
-    joined = set()
-    for pair in (each for each in namesakes.values() if len(each) == 2):
-        facility, room = sorted(pair, key=lambda draft: len(draft.venue_key))
-        if room.venue_key.startswith(facility.venue_key) and _likely_days(facility) - _likely_days(room):
-            facility.links += room.links
-            joined.add(room)
-    return [draft for draft in drafts if draft not in joined]
+    replaced: dict[Draft, Draft | None] = {}
+    for course in (each for each in namesakes.values() if 1 < len(each) <= _MAX_RIVALS):
+        first, *others = sorted(course, key=lambda draft: len(draft.venue_key))
+        facility = replace(first.venue, text=first.venue.text.split()[0])
+        is_one = (
+            all(each.venue.text.split()[0] == facility.text for each in others) and facility.kind != "room"
+        )
+        is_within = len(others) == 1 and others[0].venue_key.startswith(first.venue_key)
+        if (is_one or is_within) and all(_likely_days(first) - _likely_days(each) for each in others):
+            links = [link for each in (first, *others) for link in each.links]
+            replaced[first] = Draft(first.name, first.venue if is_within else facility, links)
+            replaced |= dict.fromkeys(others)
+    return [each for draft in drafts if (each := replaced.get(draft, draft))]
 
 
 def _likely_days(draft: Draft) -> set[date]:
@@ -225,7 +231,3 @@ def _is_small_print(draft: Draft, other: Draft) -> bool:
     if not (own and main):
         return False
     return draft.venue.source == "site" or (own.leaf == main.leaf and own.size < 0.75 * main.size)
-
-
-def overlap(one: str, other: str) -> bool:
-    return bool(one and other) and (one in other or other in one)

@@ -9,7 +9,7 @@ from municipal.reading.dates import Schedule, mentions_time
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.stretches import EventStretches, Stretch
 from municipal.reading.events.words.dated import starts_with_time
 from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field

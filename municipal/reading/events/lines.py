@@ -11,6 +11,7 @@ from municipal.reading.events.words.kinds import PhraseKind
 from municipal.reading.events.words.labels import LabelWords, read_label
 from municipal.reading.events.words.numbering import leading_keys
 from municipal.reading.events.words.run_on import RunOnWords, first_icon_in, split_run_on
+from municipal.reading.events.words.venues import VenueWords
 from municipal.reading.events.words.vocabulary import (
     LEADING_MARK,
     is_sentence,
@@ -29,6 +30,7 @@ _SETS_OFF_A_LABEL = re.compile(r"[:】\]]")
 _KEY_AND_VALUE = re.compile(r"\W?(?:[^\d:「]{2,6}(?::|\.\.\.) ?\S|【[^】]{2,6}】 ?\d)")
 _NUMBERS = re.compile(r"\d+|[①-⑳]")
 _TAKE_DAYS = DAY_FIELDS | PLACE_FIELDS | {Field.APPLY, Field.CLOSED}
+_HEADER_TAGS = (("th",), ("dt",))
 _BRACKET_MARKS = ("【", "《", "<", "〈", "「", "『", "[", "〔", "≪")
 
 
@@ -54,6 +56,7 @@ class Line:
         self.ancestors: tuple[Line, ...] = ()  # the nearest first
         self.keys = leading_keys(text)
         self.is_title = False
+        self.is_shared = False  # it holds for several notices: いずれも保健センター
         self.kind: PhraseKind | None = None  # `Sheet.kind` works it out
         layout = segment.layout
         self.level = layout.heading_level
@@ -100,7 +103,9 @@ class Line:
 def read_lines(document: Document, lexicons: Lexicons) -> list[Line]:
     lines: list[Line] = []
     heads: list[Line] = []  # the first line of each segment
-    may_have_label = lexicons.derive(LabelWords).may_occur_in
+    head_looks: set[object] = set()  # of the marked lines that stood just above a day's label
+    labels = lexicons.derive(LabelWords)
+    shared = lexicons.derive(VenueWords).shared
     looks_of = lexicons.derive(SegmentWords).looks_of
     may_run_on = lexicons.derive(RunOnWords).hint.search
     for index, segment in enumerate(_without_dittos(document.segments, lexicons)):
@@ -113,21 +118,34 @@ def read_lines(document: Document, lexicons: Lexicons) -> list[Line]:
             lines.append(line)
             continue
         parent = None if segment.parent is None else heads[segment.parent]
-        is_plain = is_title or not (may_have_label(text) or may_run_on(text, 1))
+        is_plain = is_title or not (labels.may_occur_in(text) or may_run_on(text, 1))
         first, style = len(lines), segment.layout.style
-        for piece, label in ((_closed_up(text), None),) if is_plain else _pieces(segment, lexicons):
+        pieces: list[tuple[str, Label | None]]
+        pieces = [(_closed_up(text), None)] if is_plain else _pieces(segment, lexicons)
+        if text in labels.venue_headers and segment.layout.path[-1:] in _HEADER_TAGS:
+            pieces = [(text, Label(Field.VENUE, text))]
+        for piece, label in pieces:
             line = Line(
                 piece, segment, index, len(lines), label, bool(style) and "heading" in looks_of(style)
             )
-            line.is_title = is_title
+            line.is_title, line.is_shared = is_title, piece.startswith(shared)
             line.ancestors = (parent, *parent.ancestors[-MAX_DEPTH:]) if parent else ()
             if not label and len(lines) == first and not (is_plain or "=" in piece or line.is_sentence):
                 parent = line  # 工作教室 ▼日時=… ▼場所=…
-            if not (label or is_title):
+            if label and label.field in DAY_FIELDS and lines and lines[-1].mark and not lines[-1].label:
+                head_looks.add(lines[-1].look)
+            if not (
+                label or is_title or (line.look in head_looks and line.mark != "・" and _follows(line, lines))
+            ):
                 _find_label(line, lines, lexicons)
             lines.append(line)
         heads.append(lines[first])
     return lines
+
+
+def _follows(line: Line, before: list[Line]) -> bool:
+    """Whether it comes after a finished value, and so may head the next notice."""
+    return line.stands_out and before[-1].is_value and before[-1].look != line.look and not line.cell
 
 
 def _without_dittos(segments: list[Segment], lexicons: Lexicons) -> Iterator[Segment]:
@@ -150,7 +168,7 @@ def _goes_on(title_line: Line, text: str, title: str) -> bool:
 
 def _pieces(segment: Segment, lexicons: Lexicons) -> list[tuple[str, Label | None]]:
     layout = segment.layout
-    is_header = layout.heading_level > 0 or layout.path[-1:] in (("th",), ("dt",))
+    is_header = layout.heading_level > 0 or layout.path[-1:] in _HEADER_TAGS
     return [
         (text, None if label and _only_looks_like_label(label, text, segment, is_header) else label)
         for text, label in _labelled_pieces(segment.folded, is_header, lexicons)
@@ -192,7 +210,8 @@ def _find_label(line: Line, before: list[Line], lexicons: Lexicons) -> None:
         source, tie = last, "value"
     elif owner := next((above for above in line.ancestors[:3] if above.tie == "own"), None):
         is_next_notice = owner.value and line.mark and line.has_day and owner.field not in DAY_FIELDS
-        if (line.level and not owner.level) or is_next_notice:
+        is_phone = owner.field is Field.CONTACT and owner.value[:1].isdigit()
+        if (line.level and not owner.level) or is_next_notice or is_phone:
             return
         is_value = owner is line.ancestors[0] and not (owner.value or line.level or line.is_sentence)
         source, tie = owner, "value" if is_value else "under"
@@ -226,6 +245,7 @@ def _find_header(line: Line, cell: Cell, before: list[Line], lexicons: Lexicons)
 @memoised
 def _header_label(header: str, lexicons: Lexicons) -> Label | None:
     label = read_label(header, lexicons, is_header=True)
-    if label is None and header in lexicons.derive(LabelWords).name_headers:
-        return Label(Field.NAME, header)
+    words = lexicons.derive(LabelWords)
+    if label is None and header in words.name_headers | words.venue_headers:
+        return Label(Field.NAME if header in words.name_headers else Field.VENUE, header)
     return label if label and not mentions_date(label.value) else None

@@ -8,7 +8,7 @@ from municipal.reading.events.hosts import in_facility
 from municipal.reading.events.models import Models, probability
 from municipal.reading.events.parallels import Scores, Weighed, in_parallel
 from municipal.reading.events.proposals import Option, Proposals
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.words.vocabulary import key_of
 from municipal.reading.hierarchy.linear import LinearModel

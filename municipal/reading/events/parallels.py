@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from municipal.reading.events.features.dates import shape_of
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.phrases import Span
 
 Scores = list[tuple[Span, float]]  # log odds

@@ -11,7 +11,7 @@ from municipal.reading.events.headlines import Headlines
 from municipal.reading.events.lines import Line
 from municipal.reading.events.proposals import Option, Proposals
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.typesetting import Typesetting
 from municipal.reading.events.words.vocabulary import key_of

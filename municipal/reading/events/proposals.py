@@ -9,10 +9,11 @@ from municipal.reading import limits
 from municipal.reading.events import reach
 from municipal.reading.events.features.dates import date_features, page_features, shape_of
 from municipal.reading.events.features.links import Linker, describe_cut, describe_name, describe_venue
-from municipal.reading.events.features.paths import NOWHERE, Path, by_keys
+from municipal.reading.events.features.paths import IN_ITS_ROW, NOWHERE, Path, by_keys
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import DateSpan, propose_dates
+from municipal.reading.events.spans.date_span import DateSpan
+from municipal.reading.events.spans.dates import propose_dates
 from municipal.reading.events.spans.names import announced_names, propose_cuts, propose_names, title_names
 from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.spans.venues import propose_venues, site_venues
@@ -49,13 +50,14 @@ class Proposals:
         """Its candidate names, and its candidate venues, of which the first is "none"."""
         sheet, shape = self.sheet, shape_of(date)
         reached = self._reached(date)
-        naming, placing = Linker(date, shape, sheet), Linker(date, shape, sheet)
-        named = _each(date, [*reach.for_names(reached, date, sheet), (None, NOWHERE)], self._names_in)
-        placed = _each(date, self._placing(self._may_place(reached, date)), self._venues_in)
-        names = [Option(*pair, naming.name(*pair)) for pair in named]
+        linker = Linker(date, shape, sheet)
+        named = _each(date, [*reach.for_names(reached, date, sheet), (None, NOWHERE)], self._names_in, sheet)
+        places = [(date.place, IN_ITS_ROW)] if date.place else self._placing(self._may_place(reached, date))
+        placed = _each(date, places, self._venues_in, sheet)
+        names = [Option(*pair, linker.name(*pair)) for pair in named]
         venues = [
-            Option(self._no_venue, NOWHERE, placing.no_venue()),
-            *(Option(*pair, placing.venue(*pair)) for pair in placed),
+            Option(self._no_venue, NOWHERE, linker.no_venue()),
+            *(Option(*pair, linker.venue(*pair)) for pair in placed),
         ]
         return names, venues
 
@@ -107,7 +109,7 @@ class Proposals:
 
 
 def _each(
-    date: DateSpan, paths: Lines, spans_in: Callable[[Line | None], list[Span]]
+    date: DateSpan, paths: Lines, spans_in: Callable[[Line | None], list[Span]], sheet: Sheet
 ) -> Iterator[tuple[Span, Path]]:
-    pairs = ((span, by_keys(date, span, path)) for line, path in paths for span in spans_in(line))
+    pairs = ((span, by_keys(date, span, path, sheet)) for line, path in paths for span in spans_in(line))
     return (pair for pair in pairs if pair[1].standing != "other-key" or pair[0].role == "label")

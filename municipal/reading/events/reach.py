@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from municipal.reading.events.features.paths import Path, is_foreign, path_between
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet, states_a_day
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.names import announces
 from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, Field
 from municipal.reading.events.words.kinds import PhraseKind
 from municipal.reading.events.words.numbering import numbered_items
-from municipal.reading.events.words.venues import VenueWords
 
 _BEFORE, _AFTER, _TOP = 24, 12, 5
 _MAY_NAME = frozenset({Field.NAME, Field.TOPIC, Field.CONTENT, *DAY_FIELDS})
@@ -51,6 +50,7 @@ def lines_in_reach(date: DateSpan, sheet: Sheet, more: Iterable[Line] = ()) -> R
 
 def _may_name_or_place(line: Line) -> bool:
     is_term = line.field in _TERMS and line.is_value and not line.has_day
+    is_term &= (line.field, line.tie) != (Field.CATEGORY, "column")
     return bool(line.value) and not (line.is_only_days or is_term)
 
 
@@ -63,7 +63,7 @@ def _is_beyond_another(date: DateSpan, other: Line, sheet: Sheet) -> bool:
         dates[other.position + 1] < dates[line.holder]
         or dates[other.position] > dates[date.last.position + 1]
     )
-    return is_apart and not other.text.startswith(sheet.lexicons.derive(VenueWords).shared)
+    return is_apart and not other.is_shared
 
 
 def _is_anothers(date: DateSpan, other: Line, path: Path, sheet: Sheet) -> bool:
@@ -79,18 +79,20 @@ def _is_anothers(date: DateSpan, other: Line, path: Path, sheet: Sheet) -> bool:
 def outside_other_notices(reached: Reached, date: DateSpan, sheet: Sheet) -> Reached:
     """On a web page the tree is sure enough: a venue under another dated heading is that one's."""
     letterhead = sheet.letterhead_above(date.line)
+    do_lead = letterhead and sheet.dates[sheet.letterheads[0].position] < 2
     return [
         (line, path)
         for line, path in reached
         if not path.standing.startswith("foreign") or line is letterhead or _is_for_several(line, date, sheet)
+        if not (do_lead and line is not letterhead and sheet.is_letterhead(line))
     ]
 
 
 def _is_for_several(line: Line, date: DateSpan, sheet: Sheet) -> bool:
     """いずれも保健センター, or 場所:①~③保健センター under the third."""
-    if line.text.startswith(sheet.lexicons.derive(VenueWords).shared):
+    if line.is_shared:
         return True
-    return any(date.keys and date.keys < item.keys for item in numbered_items(line.text))
+    return bool(date.keys) and any(date.keys < item.keys for item in numbered_items(line.text))
 
 
 def for_names(reached: Reached, date: DateSpan, sheet: Sheet) -> Reached:

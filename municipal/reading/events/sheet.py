@@ -17,7 +17,7 @@ from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, Fiel
 from municipal.reading.events.words.kinds import PhraseKind, kind_of
 from municipal.reading.events.words.names import clean_name
 from municipal.reading.events.words.topics import TenseWords
-from municipal.reading.events.words.venues import VenueWords, is_place, read_venue
+from municipal.reading.events.words.venues import is_place, read_venue
 from municipal.reading.events.words.vocabulary import QUOTED, WEEKDAY
 from municipal.reading.text.lexicons import Lexicons
 from municipal.records import Document
@@ -28,6 +28,7 @@ _MAX_SEARCHED = 6000  # characters
 _MAX_ROW = 60  # lines of a table's row that are looked at
 _MAX_REPEATED = 4
 _ADDRESS_OR_PHONE = re.compile(r"\W?(?:〒|郵便番号|住所|所在地|電話|TEL|☎)")
+_COUNT = re.compile(r"全(\d{1,2})[回日]")
 _POSTING_DAY = re.compile(r"\d{4}[年./-]\d{1,2}[月./-]\d{1,2}日?")
 _MONTH_AND_DAY = re.compile(r"(?<!\d)0?(\d{1,2}) ?[月./] ?0?(\d{1,2})(?![\d.])")
 
@@ -95,6 +96,12 @@ class Sheet:
         return any(counts[field] > 1 for field in (Field.FEE, Field.AUDIENCE, Field.CAPACITY))
 
     @cached_property
+    def stated_count(self) -> int:
+        """The 3 of 全3回, on the page of one course."""
+        counts = set(_COUNT.findall(self.text, 0, _MAX_SEARCHED))
+        return int(counts.pop()) if len(counts) == 1 else 0
+
+    @cached_property
     def venue_leads(self) -> bool:
         """Whether this page gives a venue before its days."""
         return self.venues[-1] > 0 and self.dates[self.venues.index(1)] == 0
@@ -150,8 +157,7 @@ class Sheet:
         return [
             line
             for line in self.lines
-            if (line.field in fields and line.is_value and line.tie != "column")
-            or line.text.startswith(self.lexicons.derive(VenueWords).shared)
+            if line.is_shared or (line.field in fields and line.is_value and line.tie != "column")
         ]
 
     def letterhead_above(self, line: Line) -> Line | None:
@@ -159,15 +165,19 @@ class Sheet:
         at = bisect_left(self.letterheads, line.position, key=lambda other: other.position)
         return self.letterheads[at - 1] if at else None
 
+    def is_letterhead(self, line: Line) -> bool:
+        return line is not self.lines[-1] and self.letterhead_above(self.lines[line.position + 1]) is line
+
     @cached_property
     def letterheads(self) -> list[Line]:
+        last_day = next((line.position for line in reversed(self.lines) if line.has_day), 0)
         return [
             line
             for line, after in pairwise(self.lines)
-            if _ADDRESS_OR_PHONE.match(after.text) or _names_and_phones(line, self.lexicons)
-            if not (line.is_value or line.is_sentence or line.has_day)
+            if (_ADDRESS_OR_PHONE.match(after.text)) or _names_and_phones(line, self.lexicons)
+            if not (line.is_value or line.is_sentence or line.has_day or _ADDRESS_OR_PHONE.match(line.text))
             if line.tie != "own" and line.field not in (Field.CONTACT, *PLACE_FIELDS)
-            if self.dates[line.position] < self.dates[-1]
+            if line.position < last_day
         ]
 
     def _running(self, counts: Callable[[Line], object]) -> list[int]:

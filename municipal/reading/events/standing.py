@@ -9,8 +9,8 @@ from municipal.reading.dates.month_arithmetic import add_months, month_end
 from municipal.reading.events.grouping import Draft
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
+from municipal.reading.events.spans.date_span import DateSpan, days_of
 from municipal.reading.events.spans.date_terms import RuleWords, without_days_off
-from municipal.reading.events.spans.dates import DateSpan, days_of
 from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.topics import last_event_word
 from municipal.records import Occurrence

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from municipal.reading.events.grouping import Draft
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.words.fields import Field
-from municipal.reading.events.words.venues import VenueWords
 
 
 @dataclass(eq=False)
@@ -51,13 +50,12 @@ class EventStretches:
         return name if dates[holder.position] == dates[name.position + 1] else holder
 
     def _divide(self, starts: dict[object, Stretch]) -> None:
-        shared_words = self.sheet.lexicons.derive(VenueWords).shared
         current: Stretch | None = None
         head: Line | None = None
         for line in self.sheet.lines:
             if _place(line) in starts:
                 current, head = starts[_place(line)], line
-            elif head and (_ends(head, line) or line.text.startswith(shared_words)):
+            elif head and (_ends(head, line) or line.is_shared):
                 current = head = None
             above = next(
                 (each for each in line.ancestors if each.tie != "own" and each in self._shared), None

@@ -5,7 +5,8 @@ from datetime import date, datetime, time
 from typing import Any
 
 from municipal.folding import fold, identity_key
-from municipal.reading.events.spans.dates import GUESSED_YEARS, days_of
+from municipal.reading.events.spans.date_span import days_of
+from municipal.reading.events.spans.dates import GUESSED_YEARS
 from municipal.reading.events.words.names import clean_name
 from municipal.reading.events.words.status import marked_status
 from municipal.reading.events.words.topics import category_of, not_event_topic

@@ -1,13 +1,14 @@
 """Labels give an event's values, not where the page says them. This finds the candidates that they mean."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from municipal.reading.events.features.paths import Path
 from municipal.reading.events.proposals import Option, Proposals
 from municipal.reading.events.sheet import states_a_day
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.words.fields import DAY_FIELDS, Field
 from municipal.reading.events.words.status import StatusWords
@@ -26,14 +27,14 @@ _AS_NEAR = 3
 
 class Alignment:
     def __init__(self, proposals: Proposals, events: list[LabelledEvent]) -> None:
-        self.events, self.sheet = events, proposals.sheet
+        self.events, self.sheet = _told_apart(events), proposals.sheet
         self.options = {date: proposals.options(date) for date in proposals.dates}
         self.cuts = cache(proposals.cuts)
         self._phrase_fit = cache(self._fit_of_phrase)
         self._owners = self._find_owners()
         self._outdated = self._find_outdated()
         if self._outdated:
-            self._owners = dict.fromkeys(self._outdated, events)
+            self._owners = dict.fromkeys(self._outdated, self.events)
 
     def verdict(self, date: DateSpan) -> bool | None:
         """Whether these are an event's days; None where the labels do not tell."""
@@ -80,6 +81,8 @@ class Alignment:
             text[:2] in form or form[:2] in text or form[-2:] in text for form in map(letters, event.names)
         ):
             return WRONG
+        if span.source == "qualified":  # a short tail on the heading's name would pass for that name
+            return ACCEPTED if name_fit(span, [event]) >= ACCEPTED else WRONG
         if whole := name_fit(span, [event]):
             return max(whole, ACCEPTED)
         return NEARLY if any(name_fit(cut.span, [event]) for cut in self.cuts(span)) else WRONG
@@ -130,6 +133,13 @@ class Alignment:
         )
         is_whole = len(date.days) == len(event.when.days) or has_days(event.when, date.days)
         return name + venue + look + (0 if is_whole else 6 if event.when.has_period else 1)
+
+
+def _told_apart(events: list[LabelledEvent]) -> list[LabelledEvent]:
+    """A name that two events at one venue both accept would make them one record."""
+    uses = Counter((name, each.venues[:1], each.status) for each in events for name in set(each.names))
+    own = ([name for name in each.names if uses[name, each.venues[:1], each.status] < 2] for each in events)
+    return [replace(each, names=tuple(names) or each.names) for each, names in zip(events, own, strict=True)]
 
 
 def _in_any_year(date: DateSpan) -> set[tuple[int, int]]:

@@ -16,7 +16,7 @@ from municipal.reading.dates import DateContext
 from municipal.reading.events.printed import propose
 from municipal.reading.events.proposals import Option, Proposals
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.phrases import Span
 from municipal.reading.segments import segment
 from municipal.reading.text.lexicons import Lexicons
@@ -24,6 +24,7 @@ from municipal.records import Document
 from municipal.research.corpus import LabelledPage
 from municipal.research.events.alignment import WRONG, Alignment, name_fit
 from municipal.research.events.labels import LabelledEvent, events_of
+from municipal.research.events.open_data import LISTED
 from municipal.research.events.variation import join_pages, read_later, vary
 
 WIDTH = 2**19  # more columns than any model has
@@ -122,9 +123,11 @@ def make_examples(
         events = events_of(page)
         try:
             document = segment(page.source(), lexicons)
-            yield example(page, document, events)
+            yield example(page, document, events, LISTED * (page.group == LISTED))
         except PageRefused as error:
             raise MunicipalError(f"{page.path} cannot be read: {error}") from error
+        if page.group == LISTED:
+            continue
         if events and _JOINED * 2 < len(document.segments) <= _MAX_VARIED:
             varied, renamed = vary(document, events, page.name, lexicons)
             yield example(*read_later(page, varied, events), renamed, "varied")

@@ -23,6 +23,7 @@ from municipal.research.events.examples import Columns, Example, PageOrigin
 from municipal.research.events.fitting import SEED, Fitter
 from municipal.research.events.labels import LabelledEvent
 from municipal.research.events.measures import has_days, records_of, score_page
+from municipal.research.events.open_data import LISTED
 
 T = TypeVar("T")
 FOLDS = 5
@@ -144,7 +145,8 @@ class Trainer:
 
 def _cases(example: Example, model: str) -> list[Any]:
     if model == "date":
-        return [case for case in example.dates if case.is_right is not None and example.copy != "joined"]
+        is_whole_page = example.copy not in ("joined", LISTED)
+        return [case for case in example.dates if case.is_right is not None and is_whole_page]
     rankings = example.cuts if model == "cut" else [getattr(case, model) for case in example.dates]
     return [each for each in rankings if each.teaches]
 

@@ -6,8 +6,8 @@ from datetime import date
 from municipal.reading.dates.date_words import DateWords
 from municipal.reading.events.features.words import bucket, keywords, step
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import DateSpan
-from municipal.reading.events.words.dated import is_mere_date
+from municipal.reading.events.spans.date_span import DateSpan
+from municipal.reading.events.words.dated import is_mere_date, starts_with_day
 from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, TIME_FIELDS, Field
 from municipal.reading.events.words.kinds import PhraseKind
 from municipal.reading.events.words.topics import last_event_word, not_event_topic
@@ -31,7 +31,7 @@ def shape_of(span: DateSpan) -> str:
         return "title"
     if is_mere_date(span.words):
         return "bare"
-    if line.starts_with_day or (span.start and span.keys):
+    if (starts_with_day(span.words) if span.start else line.starts_with_day) or (span.start and span.keys):
         return "item"
     return "sentence" if line.is_sentence else "named"
 
@@ -104,6 +104,8 @@ def _of_the_days(span: DateSpan, last: date | None, sheet: Sheet) -> Iterator[st
     line, schedule, layout = span.line, span.schedule, span.line.segment.layout
     yield f"look={min(line.level, 1)} {layout.is_link} {line.mark[:1] == '※' or line.text[0] == '※'}"
     yield f"hours={bool(schedule.slots)} {any(end for _, end in schedule.slots)}"
+    if sheet.title and line.position < sheet.title.position:
+        yield f"above-title={sheet.title.position - line.position > 2} {sheet.dates[-1] > 1}"
     if line.is_field:
         yield "unknown-label"
     if schedule.deadline:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from municipal.reading.events.features.dates import shape_of
 from municipal.reading.events.features.print import printed_record
 from municipal.reading.events.features.words import bucket, step, wording
-from municipal.reading.events.grouping import Draft, overlap
+from municipal.reading.events.grouping import Draft
 from municipal.reading.events.linking import Choice
 from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.words.kinds import kind_of
 from municipal.reading.events.words.topics import not_event_topic
 from municipal.reading.events.words.venues import is_place
-from municipal.reading.events.words.vocabulary import key_of
+from municipal.reading.events.words.vocabulary import key_of, overlap
 from municipal.records import Event
 
 _COMPARED = 12

@@ -1,22 +1,27 @@
 """What tells a date's own name and venue from the other phrases around it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from municipal.reading.events.features.paths import Path, place_in_line, reach_of
+from municipal.reading.events.features.paths import Path, place_in_line
 from municipal.reading.events.features.words import bucket, kanji_features, step, word_features, wording
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet, states_a_day
-from municipal.reading.events.spans.dates import DateSpan
-from municipal.reading.events.spans.names import IN_PROSE
+from municipal.reading.events.spans.date_span import DateSpan
+from municipal.reading.events.spans.names import GENERIC, IN_PROSE
 from municipal.reading.events.spans.phrases import Span
+from municipal.reading.events.words.fields import DAY_FIELDS
 from municipal.reading.events.words.kinds import SESSION_NUMBER, PhraseKind, kind_of
 from municipal.reading.events.words.names import NameWords, without_audience
-from municipal.reading.events.words.topics import category_of, last_event_word
+from municipal.reading.events.words.topics import category_of
 from municipal.reading.events.words.venues import VenueWords, is_address, is_place, is_room
-from municipal.reading.events.words.vocabulary import key_of
+from municipal.reading.events.words.vocabulary import key_of, overlap
 
-_PEERS, _MEETINGS = 30, 8
+_PEERS = 30
+_EARLY = re.compile(r"(?<![\d十])[1-8一二三四五] ?[回日部期講]")  # and no 第38回
+_COUNTED = re.compile(r"全\d+回")
+_MEETING = re.compile(r"\d回|日目")
 _TOO_PARTICULAR = ("before.word", "after.word", "rule.pieces")
 
 
@@ -34,34 +39,21 @@ def look_of(line: Line | None) -> str:
     return "sentence" if line.is_sentence else "dated" if line.has_day else "plain"
 
 
-def _of_the_line(span: Span, sheet: Sheet) -> Iterator[str]:
-    line = span.line
-    yield from (
-        "bias",
-        f"source={span.source}",
-        *span.notes,
-        *(f"{note} {span.source}" for note in span.notes),
-    )
-    yield from wording(span.text)
-    yield f"source.look={span.source} {look_of(line)}"
+def _of_the_line(span: Span, sheet: Sheet) -> list[str]:
+    line, source = span.line, span.source
+    found = ["bias", f"source={source}", f"source.look={source} {look_of(line)}", *wording(span.text)]
+    found += [*span.notes, *(f"{note} {source}" for note in span.notes)]
     if line is None:
-        return
+        return found
     layout = line.segment.layout
-    yield f"label={line.field} {line.tie}"
-    yield f"tag={layout.path[-1] if layout.path else ''}"
-    yield f"looks={layout.bold} {layout.size > 0} {layout.is_link}"
-    if line.label and line.is_value:
-        yield f"label.word={line.label.word}"
-        yield f"value.first={line.position - line.holder <= 1} {line.field}"
+    found += [f"label={line.field} {line.tie}", f"tag={layout.path[-1:]} {layout.is_link}"]
+    if line.is_value:
+        found.append(f"value.first={line.position - line.holder <= 1} {line.field}")
     if layout.struck:
-        yield "struck"
+        found.append("struck")
     if sheet.title and line.position < sheet.title.position:
-        yield "above-title"
-    yield from (
-        f"inside={above.field}"
-        for above in line.ancestors[:4]
-        if above.tie == "own" and above.position != line.holder
-    )
+        found.append("above-title")
+    return found
 
 
 def describe_name(span: Span, sheet: Sheet, announced: Sequence[str] = ()) -> list[str]:
@@ -70,38 +62,50 @@ def describe_name(span: Span, sheet: Sheet, announced: Sequence[str] = ()) -> li
     kind = span.kind = kind_of(name, sheet.lexicons)
     is_prose = span.source in IN_PROSE
     span.role = "prose" if is_prose and look not in ("title", "heading") else look
+    span.role = "qualified" if span.source == "qualified" else span.role
     found = [
         *_of_the_line(span, sheet),
         *word_features(name),
         *(f"{each} {span.role}" for each in wording(name) if each.startswith(("last.pos", "has="))),
         f"title.kind={sheet.title and sheet.kind(sheet.title)} {span.role} {kind} {sheet.dates[-1] < 2}",
         f"rule.kind={kind}",
-        f"kind.source={kind} {span.source}",
-        f"kind.role={kind} {span.role}",
+        f"size.role={step(len(name), (5, 14, 25))} {kind is PhraseKind.EVENT} {span.role}",
     ]
-    key, title = key_of(name), sheet.title_key
-    in_title = "is" if key == title else "in" if key in title else "holds" if title and title in key else "no"
-    repeats = bucket(sheet.repeats(key))
+    key = key_of(name)
     found += [
-        f"title={in_title} {span.role}",
-        f"repeats={repeats} {min(len(key) // 5, 2)} {span.role == 'title'}",
+        f"repeats={bucket(sheet.repeats(key))} {min(len(key) // 5, 2)} {span.role == 'title'}",
+        f"category={category_of(name, sheet.lexicons)}",
     ]
-    found += [f"repeats.source={repeats} {span.source}", f"category={category_of(name, sheet.lexicons)}"]
     if announced:
-        is_it = any(each in key or key in each for each in announced)
-        found.append(f"announced={is_it} {span.role} {any(each in title for each in announced)}")
-    if SESSION_NUMBER.match(name):
-        is_early = any(key.isdecimal() and int(key) <= _MEETINGS for key in span.keys)  # and no 第38回
+        found += _against_the_lead(span, announced, sheet)
+    if numbered := SESSION_NUMBER.match(name):
+        is_early = bool(_EARLY.search(numbered[0]))
         found.append(f"rule.numbered={is_early} {span.role == 'title'} {sheet.dates[-1] < 2}")
     if sheet.quoted[name]:
         found.append("quoted")
     if line:
-        found.append(f"reach={reach_of(line, sheet)} {span.role}")
+        found += ["rule.counted"] * bool(not line.has_day and _COUNTED.search(line.text))
         peers = sheet.alike.get(line.look, [])
         if span.role in ("heading", "marked", "plain") and len(peers) > 1:
             kinds = Counter(sheet.kind(sheet.lines[at]) for at in peers[:8])
             found.append(f"peers.kind={kinds.most_common(1)[0][0]} {kind}")
     return found
+
+
+def _against_the_lead(span: Span, announced: Sequence[str], sheet: Sheet) -> list[str]:
+    """A title that is a mere call yields to a name that the opening sentences announce."""
+    keys = list(map(key_of, announced))
+    is_it, is_titled = (
+        any(overlap(each, key) for each in keys) for key in (key_of(span.text), sheet.title_key)
+    )
+    has_name = any(
+        len(each) > GENERIC and kind_of(each, sheet.lexicons) is PhraseKind.EVENT for each in announced
+    )
+    is_title_one = sheet.title is not None and sheet.kind(sheet.title) is PhraseKind.EVENT
+    return [
+        f"announced={is_it} {span.role} {is_titled}",
+        f"rule.announced={is_it} {span.role in ('title', 'heading')} {is_titled or is_title_one} {has_name}",
+    ]
 
 
 def describe_cut(cut: Span, whole: Span, sheet: Sheet) -> list[str]:
@@ -122,9 +126,7 @@ def describe_cut(cut: Span, whole: Span, sheet: Sheet) -> list[str]:
         found.append("rule.whole")
         found += ["rule.with-audience"] * (without_audience(cut.text, sheet.lexicons) != cut.text)
     else:
-        found += [
-            f"whole.{each}" for each in wording(whole.text) if each.startswith(("has", "size", "last.pos"))
-        ]
+        found += [f"whole.{each}" for each in wording(whole.text) if each.startswith(("has=", "size"))]
         found += [
             f"whole.kind={kind_of(whole.text, sheet.lexicons)} {kind}",
             f"whole.role={whole.role} {source}",
@@ -163,30 +165,26 @@ def describe_venue(span: Span, sheet: Sheet) -> list[str]:
         *kanji_features(name),
         f"what={what}",
         f"what.source={what} {span.source}",
-        f"what.look={what} {look_of(line)}",
     ]
     found += [f"{each} {is_labelled}" for each in wording(name) if each.startswith(("last.pos", "has="))]
-    found += [
-        f"kind={kind_of(name, lexicons)} {span.role}",
-        f"event={bool(last_event_word(name, lexicons))} {span.role}",
-    ]
-    found.append(f"address={bool(span.address)}")
+    found += [f"kind={kind_of(name, lexicons)} {span.role}", f"address={bool(span.address)}"]
+    if name.count("～") > 1:
+        found.append("rule.route")
+    if line and f"{name}集合" in line.text.replace("に", ""):
+        found.append("rule.meeting-point")
     if line and line.is_field:
         found.append(f"rule.other-field={span.role}")
+    if line and line.label and line.field in DAY_FIELDS and "場" in line.label.word:  # 日時・場所
+        found.append(f"rule.joint-label={what}")
     if line and not is_labelled:
         found.append(
             f"line.kind={sheet.kind(line)} {span.role} {step(len(name) / len(line.text), (0.4, 0.8))}"
         )
     if line is None:
         found += [f"{each} {span.role}" for each in wording(name) if each.startswith("last")]
-        found.append(f"site.what={what} {span.role}")
-    elif line.text.startswith(words.shared) or "共通" in line.text:
+    elif line.is_shared or "共通" in line.text:
         span.role = "shared"
     return found
-
-
-def _is_letterhead(line: Line, sheet: Sheet) -> bool:
-    return line is not sheet.lines[-1] and sheet.letterhead_above(sheet.lines[line.position + 1]) is line
 
 
 class Linker:
@@ -196,7 +194,9 @@ class Linker:
         self.date, self.shape, self.sheet = date, shape, sheet
         self.page = f"{bucket(sheet.dates[-1])} {min(2, sheet.venues[-1])}"
         self.is_plain = states_a_day(date.line)
+        self.numbers_meetings = bool(date.keys and _MEETING.search(date.line.text))
         self.letterhead = sheet.letterhead_above(date.line)
+        self.looks = {each.look for each in date.line.ancestors if not each.label}
         self.seen: dict[str, set[Line | None]] = {}
 
     def _order(self, group: str, line: Line | None) -> int:
@@ -216,27 +216,23 @@ class Linker:
         role, side, standing = span.role, path.side, path.standing or where
         found = [
             f"where={where}",
-            f"where.role={where} {role}",
             f"standing={standing}",
             f"standing.role={standing} {role} {self.is_plain}",
             f"standing.page={standing} {self.page}",
             f"standing.shape={standing} {self.shape}",
-            f"page={self.page} {role}",
             f"shape={self.shape} {role}",
         ]
+        if self.date.keys:  # ① more often numbers events, and 第1回 the meetings of one
+            found.append(f"rule.keys={standing.startswith('same-key')} {self.numbers_meetings} {role}")
         if standing.startswith(("foreign", "other-key")):
             found += [f"rule.foreign={role} {standing.partition(' ')[2]}", f"rule.foreign={role}"]
-        if path.relation in ("record", "cell"):
-            found.append(f"cells={path.relation} {side} {path.distance} {role}")
-        elif " " in path.standing and path.relation != "title":
+        if " " in path.standing and path.relation != "title":
             is_above = path.relation == "ancestor"
             found += [
                 f"tree={standing.partition(' ')[0]} {self.is_plain}",
                 f"order={standing.partition(' ')[2]} {is_above} {self.is_plain}",
                 f"between={side} {is_above} {path.dates} {path.heads}",
-                f"between.venues={side} {is_above} {path.dates} {path.venues}",
                 f"distance={side} {is_above} {path.distance}",
-                f"distance.role={side} {path.distance} {role}",
                 f"closed={path.is_closed} {side}",
             ]
         return found
@@ -263,12 +259,12 @@ class Linker:
             found.append(f"habit={self._habit(line)} {path.side} {min(path.distance, 2)} {self.shape}")
         if path.relation in ("title", "ancestor", "record"):
             found.append(f"details={sheet.repeats_details} {path.standing.partition(' ')[0]} {span.role}")
+        if line and path.relation in ("title", "ancestor") and (count := sheet.stated_count):
+            found.append(f"rule.course={count == sheet.dates_under(line)} {sheet.dates_under(line) > 1}")
         if span.role == "title":
             found.append(f"title.dates={kind} {self.page} {self.shape}")
         if path.relation == "same":
             found += [f"{note} {self.shape}" for note in span.notes if note.startswith(("rank", "between"))]
-        elif span.text in self.date.line.text:
-            found.append(f"named-by-date {span.role}")
         return found
 
     def _habit(self, line: Line) -> str:
@@ -287,21 +283,17 @@ class Linker:
         found += [
             f"where.source={where} {span.source}",
             f"standing.what={path.standing or where} {span.kind} {span.role == 'label'}",
+            f"tree.role={path.standing.partition(' ')[0]} {span.role} {span.kind}",
         ]
-        found.append(f"tree.role={path.standing.partition(' ')[0]} {span.role} {span.kind}")
         found.append(f"order={span.role} {path.side} {self._order(span.role + path.side, span.line)}")
-        if span.line and (head := self._other_head(span.line)):
-            found += ["rule.under-peer", f"under-peer={self.sheet.kind(head)} {bool(head.keys)} {span.role}"]
+        if span.line and self._is_under_another(span.line):
+            found.append("rule.under-peer")
         if self.letterhead and span.source in ("line", "site", "site-section"):
-            is_other = span.line is None or _is_letterhead(span.line, self.sheet)
+            is_other = span.line is None or self.sheet.is_letterhead(span.line)
             found.append(f"rule.letterhead={span.line is self.letterhead} {is_other}")
         if span.role == "label" and path.side:
-            between = f"{path.dates} {min(path.heads, 1)} {bucket(self.sheet.venues[-1])}"
-            found.append(f"habit={self.sheet.venue_leads} {path.side} {between}")
-        if span.role == "label" and path.side and not path.dates:
-            found.append(
-                f"rule.own-label={path.side} {self.sheet.venue_leads} {min(path.heads, 1)} {path.venues}"
-            )
+            between = f"{min(path.dates, 1)} {min(path.heads, 1)} {path.venues}"
+            found.append(f"rule.own-label={path.side} {self.sheet.venue_leads} {between}")
         if path.relation == "same":
             found += [f"{note} {where} {span.source}" for note in span.notes if note.startswith("between")]
             found += [
@@ -309,14 +301,10 @@ class Linker:
             ]
         return found
 
-    def _other_head(self, line: Line) -> Line | None:
-        """A heading over the line that looks like one over the date, but is another."""
+    def _is_under_another(self, line: Line) -> bool:
+        """Whether a heading over the line looks like one over the date, but is another."""
         own = self.date.line.ancestors
-        looks = {each.look for each in own if not each.label}
-        return next(
-            (each for each in line.ancestors if not each.label and each not in own and each.look in looks),
-            None,
-        )
+        return any(not each.label and each not in own and each.look in self.looks for each in line.ancestors)
 
     def no_venue(self) -> list[str]:
-        return ["none", f"none.page={self.page}", f"none.shape={self.shape}"]
+        return ["none", f"none.page={self.page}"]

@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from municipal.reading.events.features.words import bucket, step
+from municipal.reading.events.features.words import step
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet, states_a_day
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.phrases import Span
 
 
@@ -22,6 +22,7 @@ class Path(NamedTuple):
 
 
 NOWHERE = Path("page", "", "page")
+IN_ITS_ROW = Path("record", "after", "record")
 
 
 def path_between(date: DateSpan, other: Line, sheet: Sheet) -> Path:
@@ -104,15 +105,20 @@ def _parent(line: Line) -> Line | None:
 
 def place_in_line(date: DateSpan, span: Span) -> str:
     """On the date's own line, whether a phrase is in the date's own part of it."""
+    if date.keys and date.keys < span.keys:
+        return "own"
     return "earlier" if span.start < date.start else "own" if span.start < date.end else "later"
 
 
-def by_keys(date: DateSpan, span: Span, path: Path) -> Path:
+def by_keys(date: DateSpan, span: Span, path: Path, sheet: Sheet) -> Path:
     """Numbers such as ① pair what stands apart, and part what stands together."""
     if path.relation == "same":
         return path._replace(standing=f"same-{place_in_line(date, span)}")
     is_elsewhere = path.standing.startswith("foreign") and path.dates > 1 and len(span.keys) < 2
-    is_heading = path.relation == "ancestor" and span.source != "chunk"  # but not ①書道 ②茶道
+    # but not ①書道 ②茶道, on one line or on two
+    is_heading = (
+        path.relation in ("ancestor", "title") and span.source != "chunk" and not _ends_a_list(span, sheet)
+    )
     if not (date.keys and span.keys) or is_elsewhere or is_heading or path.relation == "other-cell":
         return path
     return path._replace(
@@ -122,9 +128,6 @@ def by_keys(date: DateSpan, span: Span, path: Path) -> Path:
     )
 
 
-def reach_of(line: Line, sheet: Sheet) -> str:
-    """How many dates and venues stand under a line."""
-    start, end = line.position, sheet.ends[line.position]
-    return (
-        f"{bucket(sheet.dates[end] - sheet.dates[start])} {min(2, sheet.venues[end] - sheet.venues[start])}"
-    )
+def _ends_a_list(span: Span, sheet: Sheet) -> bool:
+    before = sheet.lines[span.line.position - 1] if span.line else None
+    return bool(before and span.line and before.keys and before.look == span.line.look)

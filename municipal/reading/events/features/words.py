@@ -71,6 +71,4 @@ def wording(phrase: str) -> tuple[str, ...]:
     found.append(f"last.script={script.lastgroup if script else phrase[-1]}")
     found += [f"last.letter={phrase[-1]}", f"last.letters={phrase[-2:]}"]
     found.append(f"size={step(len(phrase), (3, 5, 8, 14, 22, 32, 45, 65))}")
-    if sum(map(phrase.count, "(「【『")) != sum(map(phrase.count, ")」】』")):
-        found.append("unbalanced")
     return tuple(sorted(found))

@@ -18,7 +18,7 @@ from municipal.reading.events.news.news_lines import lines_with_news, statements
 from municipal.reading.events.news.scopes import Meant, Scopes
 from municipal.reading.events.news.statements import OFF, Force, NewsWords, Statement
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import days_of
+from municipal.reading.events.spans.date_span import days_of
 from municipal.reading.events.stretches import EventStretches
 from municipal.reading.events.words.fields import Field
 from municipal.reading.events.words.vocabulary import is_sentence

@@ -8,13 +8,14 @@ from functools import partial
 from municipal.changes import apply, apply_to_all, overall_status, warned
 from municipal.changes.selection import select, spans_of
 from municipal.folding import identity_key
-from municipal.reading.events.grouping import Draft, overlap
+from municipal.reading.events.grouping import Draft
 from municipal.reading.events.lines import Line
 from municipal.reading.events.news.scopes import Meant
 from municipal.reading.events.news.sittings import names_sittings
 from municipal.reading.events.news.statements import OFF, Force, NewsWords, Statement
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import days_of
+from municipal.reading.events.spans.date_span import days_of
+from municipal.reading.events.words.vocabulary import overlap
 from municipal.records import Change, Effect, Event, EventWarning, Quote, Sittings, Status
 
 _RULE = re.compile(r"毎|曜(?!日?\))")

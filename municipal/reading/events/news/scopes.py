@@ -13,7 +13,7 @@ from municipal.reading.events.grouping import Draft
 from municipal.reading.events.hours import A_SITTING
 from municipal.reading.events.lines import Line
 from municipal.reading.events.news.statements import OFF, Force, NewsWords, Statement
-from municipal.reading.events.spans.dates import DateSpan
+from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.stretches import EventStretches
 from municipal.reading.events.words.fields import CHANGE_FIELDS
 from municipal.reading.events.words.kinds import PhraseKind

@@ -14,7 +14,8 @@ from municipal.reading.dates.date_words import DateWords
 from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
-from municipal.reading.events.spans.dates import GUESSED_YEARS, days_of
+from municipal.reading.events.spans.date_span import days_of
+from municipal.reading.events.spans.dates import GUESSED_YEARS
 from municipal.reading.events.words.fields import DAY_FIELDS, Field
 from municipal.reading.events.words.names import date_spans
 from municipal.reading.events.words.vocabulary import CIRCLED

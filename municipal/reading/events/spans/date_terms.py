@@ -8,6 +8,7 @@ from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.words.fields import DAY_FIELDS, Field
+from municipal.reading.events.words.labels import LabelWords
 from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.vocabulary import WordGroups, sentences
 from municipal.reading.text.lexicons import Lexicons
@@ -23,11 +24,10 @@ _WEEKDAYS = re.compile(
     r"(?P<of_a_class>コース|クラス|教室)?"
 )
 _START = re.compile(r"\d{1,2}月\d{1,2}日(?:\(\w{1,3}\))?(?:から|より)(?=.{0,40}(?:始ま|はじま|開催|開幕))")
-COUNT = re.compile(r"(?:全|^)(\d{1,2})回(?![目まの以中])|(\d{1,2})回(?:連続|コース|講座|シリーズ)")
+COUNT = re.compile(r"(?:全|^|。)(\d{1,2})回(?![目まの以中])|(\d{1,2})回(?:連続|コース|講座|シリーズ)")
 _TERMS = DAY_FIELDS | {Field.TIME, Field.OTHER}
 _MAY_GIVE_WEEKDAYS = _TERMS | {Field.CONTENT, Field.NAME, None}
 SHORTEST_COURSE = 14  # days
-_FIRST_DAY = ("開始日", "開講日", "初回")
 _CLOSED = "休館日:"
 
 
@@ -44,7 +44,9 @@ def read_with_terms(
 ) -> tuple[str, Schedule]:
     """The text of the lines from `line` to `last` with its terms, and their schedule."""
     text, schedule = _with_bounds(text, line, context, sheet)
-    is_first_day = line.label is not None and line.label.word.startswith(_FIRST_DAY)
+    is_first_day = line.label is not None and line.label.word.startswith(
+        sheet.lexicons.derive(LabelWords).first
+    )
     if len(schedule.occurrences) < 3 and not (_has_period(schedule) or is_first_day):
         return text, schedule
     beside = _beside(line, last, sheet)
@@ -114,7 +116,10 @@ def _bounds(line: Line, sheet: Sheet) -> str | None:
         near, key=lambda each: (not each.shares_row(line), abs(each.position - line.position))
     ):
         is_period = other.field is Field.WHEN and _TO.search(other.value) and other is not line
-        if (other.is_value and other.field is Field.PERIOD) or (is_period and not other.is_sentence):
+        is_last_day = other.label and other.label.word.startswith(sheet.lexicons.derive(LabelWords).last)
+        if (other.is_value and other.field is Field.PERIOD and not is_last_day) or (
+            is_period and not other.is_sentence
+        ):
             return other.value
     return None
 

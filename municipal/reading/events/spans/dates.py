@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass, field, replace
-from datetime import date
+from dataclasses import replace
 from itertools import pairwise
 
-from municipal.reading.dates import DateContext, Schedule, mentions_date, mentions_day
+from municipal.reading.dates import DateContext, mentions_date, mentions_day
 from municipal.reading.dates.date_words import APPLYING, DateWords, Role
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
+from municipal.reading.events.spans.date_span import DateSpan, days_of
 from municipal.reading.events.spans.date_terms import read_with_terms
 from municipal.reading.events.spans.day_headings import pass_days_down
+from municipal.reading.events.spans.shared_days import NAMED_DAY, share_out
 from municipal.reading.events.words.dated import ends_in_name, is_mere_date, starts_with_time
-from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, Field
+from municipal.reading.events.words.fields import DAY_FIELDS, Field
+from municipal.reading.events.words.labels import LabelWords
 from municipal.reading.events.words.numbering import NO_KEYS, Keys, numbered_items
 from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.topics import REPORT, ends_as_event, last_event_word, not_event_topic
@@ -29,7 +30,6 @@ _BARE_NUMBERS = re.compile(r"\d{1,2}(?:[・、,~]\d{1,2})*")
 _DAY_OR_HOURS = re.compile(r"[\W\d日午前後正時分半からまで]+")
 _ONLY_A_YEAR = re.compile(r"(?:令和|平成)?\d+年(?:\(\w+\))?")
 _STANDING = re.compile("毎[週月]|第[1-5][^曜]{0,8}曜")
-_NAMED_DAY = re.compile(r"(?:(\d{1,2})[月/])?(\d{1,2})(?=[日(・、])")
 _OF_DAYS = re.compile("日程|日時|予定|[催施動診談]日|カレンダー|スケジュール")
 _BREAKS_OFF = re.compile(r"(?:[、年→]|(?<![時分半])(?<!:\d\d)(?<!:\d\d )(?:~|から))$")  # 10:30~ is whole
 _DAY_MARK = re.compile(r"\d[日/.(]")
@@ -40,32 +40,9 @@ _OF_A_PICTURE = re.compile("写真|画像|動画|チラシ|様子")
 _BULLET = re.compile("[▼▽■□◆◇●○◎]")
 _BETWEEN = re.compile(rf"[、。,/:=]|\.{{2,}}|{_BULLET.pattern}")
 _ITEM_WORDS = re.compile(r"(?<![\d一-鿿])[一-鿿ァ-ー]{4}")  # a name or a place, but not 3歳以上向け
+_SAME_DAY = "同日"
+_COUNT_OF_EACH = re.compile(r"。各(\d{1,2}回)")  # after the last of several courses
 GUESSED_YEARS = (YearSource.PAGE_DATE, YearSource.FETCH_DATE)
-_NO_CONTEXT = DateContext(date.min)
-
-
-@dataclass(eq=False, slots=True)
-class DateSpan:
-    line: Line
-    start: int  # in the line's value
-    end: int
-    keys: Keys = NO_KEYS
-    more: list[Line] = field(default_factory=list)  # the lines that it runs on into
-    text: str = ""  # all that the grammar read
-    schedule: Schedule = field(default_factory=Schedule)
-    context: DateContext = _NO_CONTEXT
-    occurrences: tuple[Occurrence, ...] = ()
-    days: frozenset[date] = frozenset()
-    is_news: bool = False  # 2月6日に延期します
-    is_standing: bool = False  # its days come from a rule with no end
-
-    @property
-    def words(self) -> str:
-        return self.line.value[self.start : self.end]
-
-    @property
-    def last(self) -> Line:
-        return self.more[-1] if self.more else self.line
 
 
 def propose_dates(sheet: Sheet, skip: frozenset[int]) -> list[DateSpan]:
@@ -88,7 +65,8 @@ def propose_dates(sheet: Sheet, skip: frozenset[int]) -> list[DateSpan]:
                 continue
             if span.occurrences or (span.schedule.unsettled and _may_be_unsettled(line)):
                 span.keys = span.keys or line.keys or _keys_above(line, sheet)
-                spans += _by_venue(span, sittings, sheet) or _by_row(span)
+                spans += (shares := share_out(span, sheet))
+                sittings.update(filter(None, (share.place for share in shares)))
                 taken = span.last.position
     labelled = (span for span in spans if span.line.field in DAY_FIELDS and span.days)
     announces = any(max(span.days) >= sheet.base.reference for span in labelled)
@@ -142,40 +120,6 @@ def _is_reported(span: DateSpan, sheet: Sheet, *, announces: bool) -> bool:
     return (told > 0 and not invited and not announces) or any(
         not_event_topic(head, sheet.lexicons) == REPORT for head in heads
     )
-
-
-def _by_row(span: DateSpan) -> list[DateSpan]:
-    """A day in a cell that spans several rows is the day of each."""
-    cell = span.line.cell
-    if not (cell and cell.in_grid and 1 < cell.row_span <= _MAX_LINES) or span.line.segment.day:
-        return [span]
-    spans = []
-    for row in range(cell.row, cell.row + cell.row_span):
-        line = copy(span.line)
-        line.cell = replace(cell, row=row, row_span=1)
-        spans.append(replace(span, line=line))
-    return spans
-
-
-def _by_venue(span: DateSpan, taken: set[Line], sheet: Sheet) -> list[DateSpan]:
-    """Under 会場, lines such as 14日:北公民館 share its days out. Each gets a number, as if it were ①."""
-    parts = []
-    for line in sheet.lines[span.last.position + 1 : span.last.position + _NEAR]:
-        if line.field in PLACE_FIELDS and line.is_value and line.starts_with_day and not line.keys:
-            named = {(int(month or 0), int(day)) for month, day in _NAMED_DAY.findall(line.value)}
-            own = tuple(
-                each
-                for each in span.occurrences
-                if {(0, each.start_date.day), (each.start_date.month, each.start_date.day)} & named
-            )
-            keys = frozenset({f"line {line.position}"})
-            parts += [(line, replace(span, keys=keys, occurrences=own, days=days_of(own)))] if own else []
-    if len(parts) < 2 or frozenset().union(*(part.days for _, part in parts)) != span.days:
-        return []
-    for line, part in parts:
-        line.keys = part.keys
-        taken.add(line)
-    return [part for _, part in parts]
 
 
 def _keys_above(line: Line, sheet: Sheet) -> Keys:
@@ -246,7 +190,7 @@ def _cuts(text: str, line: Line, sheet: Sheet) -> list[int]:
         stop = hidden.rfind("。", end, start)
         if "※" in between or (is_news and not (QUOTED.search(between) and QUOTED.search(text, start))):
             continue
-        day = _NAMED_DAY.search(text, start)
+        day = NAMED_DAY.search(text, start)
         is_item = day and day[2] in starts and _ITEM_WORDS.search(hidden, end, start)
         places = (each.strip(" ()で") for each in _BETWEEN.split(between))
         if stop >= 0 and not (line.is_value and line.field in DAY_FIELDS):
@@ -260,16 +204,18 @@ def _cuts(text: str, line: Line, sheet: Sheet) -> list[int]:
     return cuts
 
 
-def _ends_what_starts(end: Line, start: Line) -> bool:
-    """終了日, after 開始日."""
-    is_pair = start.label and end.label and (start.label.word[:2], end.label.word[:2]) == ("開始", "終了")
-    return bool(is_pair and end.is_value and end.has_day)
+def _ends_what_starts(end: Line, start: Line, sheet: Sheet) -> bool:
+    """終了日 after 開始日, or 最終回 after 初回."""
+    if not (start.label and end.label and end.is_value and end.has_day):
+        return False
+    words = sheet.lexicons.derive(LabelWords)
+    return start.label.word.startswith(words.first) and end.label.word.startswith(words.last)
 
 
 def _continuation(line: Line, sheet: Sheet) -> list[Line]:
     """The lines below that give more of the same days: further dates, their hours, a note."""
     following = sheet.lines[line.position + 1 : line.position + 3]
-    if end := [each for each in following if _ends_what_starts(each, line)]:
+    if end := [each for each in following if _ends_what_starts(each, line, sheet)]:
         return end[:1]
     if line.cell and [each.text for each in following[:1]] == ["~"] and all(map(line.shares_row, following)):
         return following  # 1月9日 | ~ | 1月20日
@@ -318,8 +264,12 @@ def _read(span: DateSpan, before: DateSpan | None, sheet: Sheet) -> None:
     text = f"{span.words}日" if _is_bare_day(line, sheet) else span.words
     if line.segment.day:
         text = f"{line.segment.day} {text}"
+    elif text.startswith(_SAME_DAY) and before and len(before.days) == 1:
+        text = f"{before.occurrences[0].start_date:%Y/%m/%d} {text.removeprefix(_SAME_DAY)}"
+    if span.keys and (count := _COUNT_OF_EACH.search(line.value, span.end)):
+        text = f"{text}。{count[1]}"
     span.text = "\n".join([text, *(each.text for each in span.more)])
-    if span.more and _ends_what_starts(span.last, line):
+    if span.more and _ends_what_starts(span.last, line, sheet):
         span.text = f"{text}~{span.last.value}"
     for each in (line, *span.more):
         for struck in each.segment.layout.struck:
@@ -358,18 +308,3 @@ def _after(last: Occurrence, context: DateContext, *, is_same_line: bool) -> Dat
     if last.year_source in GUESSED_YEARS or context.fiscal_year:
         return replace(context, month=day.month)
     return replace(context, year=day.year, month=day.month)
-
-
-_MAX_DAYS_COMPARED = 400  # of a period; enough to tell any two schedules apart
-
-
-def days_of(occurrences: "tuple[Occurrence, ...] | list[Occurrence]") -> frozenset[date]:
-    days: set[date] = set()
-    for each in occurrences:
-        if each.end_date is None:
-            days.add(each.start_date)
-            continue
-        first = each.start_date.toordinal()
-        last = min(each.end_date.toordinal(), first + _MAX_DAYS_COMPARED)
-        days.update(map(date.fromordinal, range(first, last + 1)))
-    return frozenset(days)

@@ -5,27 +5,41 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
 
-from municipal.reading.events.features.words import keywords
+from municipal.reading.events.features.words import bucket, keywords, step
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.spans.phrases import Span, chunks, noun_phrases
 from municipal.reading.events.words.fields import DAY_FIELDS, TIME_FIELDS, Field
-from municipal.reading.events.words.kinds import PhraseKind, is_session, kind_of
+from municipal.reading.events.words.kinds import SESSION_NUMBER, PhraseKind, is_session, kind_of
 from municipal.reading.events.words.names import MAX_NAME_LENGTH, clean_name
 from municipal.reading.events.words.numbering import numbered_items
 from municipal.reading.events.words.topics import ends_as_event, last_event_word
-from municipal.reading.events.words.vocabulary import BRACKETED, QUOTED, WordGroups, key_of, masked
+from municipal.reading.events.words.vocabulary import (
+    BRACKETED,
+    QUOTED,
+    WordGroups,
+    is_balanced,
+    key_of,
+    masked,
+    overlap,
+)
 from municipal.reading.text.lexicons import Lexicons
 
 _MAY_NAME = frozenset(
-    {None, Field.NAME, Field.TOPIC, Field.CONTENT, Field.WRAPPER, *DAY_FIELDS, *TIME_FIELDS}
+    {None, Field.NAME, Field.TOPIC, Field.CONTENT, Field.CATEGORY, Field.WRAPPER, *DAY_FIELDS, *TIME_FIELDS}
 )
 IN_PROSE = ("held", "mention", "quote")
 _MAX_LINE = 90
 _MAX_SENTENCES = 400
-_JOINT = re.compile(r"[ !?。♪、|/:&]+|及び|および|(?=～)|(?<=[】」』〕》>\]～])|(?=[「『<])")
+_JOINT = re.compile(
+    r"(?!(?<=\d)[/:]\d|(?<=[A-Za-z]) [A-Za-z])[ !?。♪、|/:&]+|及び|および|(?=～)"
+    r"|(?<=[】」』〕》>\]～])(?![ぁ-ん])|(?=[「『<])"
+)
 _TOPIC_MARK = re.compile("(?<=[^ぁ-ん])[はを]$")  # 文化祭は1月9日
 _PARTICLE = re.compile("[のをがはにへと]")
+# 今年の|節分祭, 子どもを対象にした|工作教室
+_BEFORE_THE_HEAD = re.compile("(?<=[^ぁ-ん])(?:の|も|による|にした)(?=[^の ]{3,}$)")
+GENERIC = 6  # letters, within which even an event's name may say too little: 現地説明会
 _TELLING = 4  # letters; 寄席 alone is likely the end of a longer name
 _MAX_PARTS, _MAX_PATTERN = 5, 3
 _MAX_DROPPED, _MAX_WORD = 30, 10
@@ -53,7 +67,25 @@ def propose_names(line: Line, sheet: Sheet) -> list[Span]:
         is_name = 1 < len(span.text) <= MAX_NAME_LENGTH and not is_session(span.text, sheet.lexicons)
         if is_name and not _is_cut_of_title(span, sheet):
             found.setdefault((span.text, span.keys), span)
-    return list(found.values())
+    return [*found.values(), *_qualified(list(found.values()), line, sheet)]
+
+
+def _qualified(own: list[Span], line: Line, sheet: Sheet) -> Iterator[Span]:
+    """講演会 or 初級コース over a date is named by the heading above it too."""
+    head = next((above for above in line.ancestors if above.tie != "own"), None)
+    if not (head and own) or head.has_day or sheet.kind(head) not in (PhraseKind.EVENT, PhraseKind.PLAIN):
+        return
+    item = own[0]
+    leads_its_days = line.has_day and "rank=-1" in item.notes
+    if line.is_sentence or not (leads_its_days or (item.source == "line" and sheet.dates_under(line) == 1)):
+        return
+    series, kind = clean_name(head.value, sheet.lexicons), kind_of(item.text, sheet.lexicons)
+    says_enough = kind in (PhraseKind.EVENT, PhraseKind.EVENT_INSIDE) and len(item.text) > GENERIC
+    if not (says_enough or SESSION_NUMBER.match(item.text) or overlap(item.text, series)):
+        size, others = step(len(item.text), (4, 7, 12)), bucket(sheet.dates_under(head) - 1)
+        notes = [f"item={kind} {sheet.kind(head)}", f"item.size={size} {kind}", f"items={others} {kind}"]
+        notes += [f"item.keys={bool(line.keys)} {others}", f"series={head.is_title} {others}"]
+        yield replace(item, text=f"{series} {item.text}", source="qualified", notes=notes)
 
 
 def _is_cut_of_title(span: Span, sheet: Sheet) -> bool:
@@ -72,12 +104,8 @@ def announces(line: Line, sheet: Sheet) -> bool:
 def announced_names(sheet: Sheet) -> list[str]:
     """What the page's opening says will be held, or quotes as an event."""
     spans = (span for line in sheet.lead for span in _in_sentences(line, sheet))
-    named = (
-        span
-        for span in spans
-        if span.source == "held" or (span.source == "quote" and ends_as_event(span.text, sheet.lexicons))
-    )
-    return [key for span in named if len(key := key_of(span.text)) > 1]
+    named = (span for span in spans if span.source != "quote" or ends_as_event(span.text, sheet.lexicons))
+    return [span.text for span in named if len(key_of(span.text)) > 1]
 
 
 def title_names(sheet: Sheet) -> list[Span]:
@@ -116,6 +144,8 @@ def _spans(line: Line, sheet: Sheet) -> Iterator[Span]:
 
 def propose_cuts(whole: Span, sheet: Sheet) -> list[Span]:
     """A headline may set a call before the name, or a subtitle or remark after it."""
+    if whole.source == "qualified":
+        return [whole]
     found = {whole.text: whole}
     for size, phrase in enumerate(whole.longer):
         found.setdefault(phrase, replace(whole, text=phrase, source="longer", notes=[f"longer={size}"]))
@@ -127,8 +157,8 @@ def propose_cuts(whole: Span, sheet: Sheet) -> list[Span]:
     event = last_event_word(name, sheet.lexicons)
     goes_on = event and (len(name) - event[0] > _TELLING or _PARTICLE.match(name, event[0]))
     ends = {(0, event[0])} if event and goes_on else set()  # 花火大会|開催の可否, 清掃|の参加者
-    if event and event[0] == len(name) and (head := noun_phrases(name)) and len(head[0]) >= _TELLING:
-        ends.add((len(name) - len(head[0]), len(name)))  # 今年の|節分祭
+    if event and event[0] == len(name):
+        ends |= {(found.end(), len(name)) for found in _BEFORE_THE_HEAD.finditer(_open_ended(name))}
     stretches = {(start, end) for (_, start), (end, _) in combinations(cuts, 2)}
     between = pairwise(cuts) if 1 < len(cuts) - 1 <= _MAX_PATTERN else ()
     pieces = [(start, end, _shape(name, start, end, sheet)) for (_, start), (end, _) in between]
@@ -141,7 +171,7 @@ def propose_cuts(whole: Span, sheet: Sheet) -> list[Span]:
     found[name] = replace(whole, notes=[*whole.notes, *pattern(0, len(name))])
     for start, end in sorted(stretches | ends | {quote.span() for quote in QUOTED.finditer(name)}):
         part = clean_name(name[start:end], sheet.lexicons)
-        if len(part) > 1 and part not in found:
+        if len(part) > 1 and part not in found and (is_balanced(part) or not is_balanced(name)):
             notes = [*_dropped("before", name[:start], sheet), *_dropped("after", name[end:], sheet)]
             notes += [f"keeps={4 * (end - start) // len(name)}", *pattern(start, end)]
             found[part] = replace(whole, text=part, source="part", notes=notes)
@@ -190,6 +220,8 @@ def _joined(whole: Span, line: Line, sheet: Sheet) -> Iterator[Span]:
             and (after.level == line.level or len(sheet.alike.get(after.look, ())) < 2)
         )
         if is_plain and whole.text and (is_one_block or is_subheading) and len(after.text) < 60:
+            if after.value in line.value:
+                return
             second = clean_name(after.value, sheet.lexicons)
             notes = [f"joins={kind_of(whole.text, sheet.lexicons)} {kind_of(second, sheet.lexicons)}"]
             name = clean_name(f"{line.value} {after.value}", sheet.lexicons)

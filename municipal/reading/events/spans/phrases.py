@@ -10,7 +10,7 @@ from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.words.names import LEFT_BY_A_DATE
 from municipal.reading.events.words.numbering import NO_KEYS, Item, Keys, numbered_items
-from municipal.reading.events.words.vocabulary import BRACKETED, masked
+from municipal.reading.events.words.vocabulary import BRACKETED, is_balanced, masked
 from municipal.reading.text.tokens import tokenize
 
 _DATE = "\0"
@@ -65,10 +65,13 @@ def chunks(line: Line, sheet: Sheet) -> Iterator[Chunk]:
             elif bracket:
                 start, end = bracket.span()
             hidden[start:end] = _DATE * (end - start)
-    items = [item for item in numbered_items(text) if not _is_part_of_a_name(item, text, hidden)]
+    items = [item for item in numbered_items(text) if not _is_part_of_a_name(item, text)]
     for item in items:
         hidden[item.mark : item.start] = "、" * (item.start - item.mark)
     shown = "".join(hidden)
+    if len(items) > 1 and (stop := text.find("。", items[0].start)) > items[-1].start:
+        # ①9日②16日。北公民館。 gives its venue for both.
+        items.insert(0, Item(frozenset().union(*(item.keys for item in items)), stop, stop, len(text)))
     at, before, rank, count = 0, "^", -1, 0
     for mark in (*_BREAK.finditer(shown), None):
         end = mark.start() if mark else len(text)
@@ -86,9 +89,9 @@ def chunks(line: Line, sheet: Sheet) -> Iterator[Chunk]:
             rank = 0 if after == "date" else rank
 
 
-def _is_part_of_a_name(item: Item, text: str, hidden: list[str]) -> bool:
+def _is_part_of_a_name(item: Item, text: str) -> bool:
     """「第5回 秋まつり」, or 第21回作品展."""
-    is_quoted = hidden[item.mark - 1 : item.mark + 1] == ["_", "_"]
+    is_quoted = not is_balanced(text[: item.mark])
     is_edition = text[item.mark] == "第" and text.count("第") == 1 and text[item.start :][:1].isalpha()
     return is_quoted or is_edition
 

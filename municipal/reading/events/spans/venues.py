@@ -9,9 +9,11 @@ from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.spans.phrases import Span, chunks, noun_phrases
 from municipal.reading.events.words.fields import CORE_FIELDS, PLACE_FIELDS, Field
-from municipal.reading.events.words.kinds import kind_of
+from municipal.reading.events.words.kinds import PhraseKind, kind_of
 from municipal.reading.events.words.labels import read_label
+from municipal.reading.events.words.names import clean_name
 from municipal.reading.events.words.numbering import Keys, numbered_items
+from municipal.reading.events.words.topics import last_event_word
 from municipal.reading.events.words.venues import (
     ONLINE,
     VenueWords,
@@ -22,7 +24,14 @@ from municipal.reading.events.words.venues import (
     is_room,
     read_venue,
 )
-from municipal.reading.events.words.vocabulary import BRACKETED, CLOSE, OPEN, masked, without_brackets
+from municipal.reading.events.words.vocabulary import (
+    BRACKETED,
+    CLOSE,
+    OPEN,
+    is_balanced,
+    masked,
+    without_brackets,
+)
 from municipal.reading.segments.segment_words import SegmentWords
 
 _MAX_LINE = 45
@@ -32,7 +41,7 @@ _MAY_HOLD_ONE = frozenset({None, Field.CONTENT, Field.NAME, Field.WRAPPER, Field
 _AT = re.compile(
     r"にて|において|におきまして|を(?:会場|舞台|出発|中心|お?借り)|では?(?![もすきし])|に?、?集合|発着|[にへ](?:直接)?お[越こ集]"
 )
-_CLAUSE = re.compile("[^ぁ-ん ][をは]")
+_CLAUSE = re.compile("[^ぁ-ん ](?:を|は(?![ぁ-ん]{2})|では|[にへ]$)|^を|→.*→")
 _DITTO = re.compile("[/、 =]同$")
 # The same in English, after it or before it; the town of みどり市立みどり市民会館; -a catch phrase-
 _BESIDE_THE_NAME = re.compile(
@@ -43,6 +52,9 @@ _BESIDE_THE_NAME = re.compile(
 _NICKNAME = re.compile(
     r"(?<=センター)(?:「[^「」]{2,10}」|(?: |(?![でにのへをはがとかまだ]))[ぁ-んー]{3,8}(?= |$))"
 )
+# ルミエさくらの催し
+_OF_A_HOST = re.compile(r"(\D[^\d()、!]{1,20}[^\d月])の([^の ]{2,8})(?: |\(|$)")
+_LISTED_BEFORE = re.compile("(?:[^ぁ-ん、。 ]{2,}[、や])+$")
 _LINES_BACK = 12
 _MARKS = re.compile(rf"[|:/=~※「」、。]|{OPEN}|{CLOSE}")
 _WORD_BREAK = re.compile(
@@ -99,8 +111,19 @@ def _span(text: str, source: str, line: Line, sheet: Sheet, start: int = 0, *not
     venue = read_venue(label.value if label and label.field in PLACE_FIELDS else text, sheet.lexicons)
     if not venue or len(name := _spelt_out(venue.name, line, sheet)) < 2 or not without_brackets(name):
         return []
+    if source != "label" and _is_no_place(name, sheet):
+        return []
     room = bare_room(name, sheet.lexicons)
     return [Span(name, source, line, start, line.keys, [*notes], venue.address, room)]
+
+
+def _is_no_place(name: str, sheet: Sheet) -> bool:
+    """A clause, or an event whose name holds that of its place: 北公民館まつり."""
+    if _CLAUSE.search(masked(name)) or not is_balanced(name):
+        return True
+    if is_place(name, sheet.lexicons) or not sheet.lexicons.derive(VenueWords).long_facility.search(name):
+        return False
+    return (event := last_event_word(name, sheet.lexicons)) is not None and event[0] == len(name)
 
 
 def _spans(line: Line, sheet: Sheet) -> Iterator[Span]:
@@ -118,7 +141,9 @@ def _spans(line: Line, sheet: Sheet) -> Iterator[Span]:
     if is_labelled and len(numbered_items(line.text)) < 2 and not line.starts_with_day:
         yield from _labelled(line, sheet)
     elif not (is_timed or is_labelled or line.is_sentence or line.is_field) and len(text) <= _MAX_LINE:
-        yield from _span(text.removeprefix("@"), "line", line, sheet)
+        is_name = (line.stands_out or line.is_title) and sheet.kind(line) is PhraseKind.EVENT
+        if not is_name or is_place(text, sheet.lexicons):
+            yield from _span(text.removeprefix("@"), "line", line, sheet)
     if is_timed or is_labelled or line.is_field or text.startswith(sheet.lexicons.derive(VenueWords).shared):
         yield from _in_chunks(line, sheet)
     if line.is_sentence or ((is_timed or line.level) and not is_labelled):
@@ -129,9 +154,15 @@ def _spans(line: Line, sheet: Sheet) -> Iterator[Span]:
 
 def _mentioned(line: Line, sheet: Sheet) -> Iterator[Span]:
     text = line.value
-    for bracket in BRACKETED.finditer(text) if line.level or line.is_title else ():
-        if sheet.lexicons.derive(VenueWords).facility_anywhere.search(bracket[1]):  # 【プラザ若葉】工作教室
+    words = sheet.lexicons.derive(VenueWords)
+    for bracket in BRACKETED.finditer(text) if line.stands_out or line.is_title else ():
+        if words.facility_anywhere.search(bracket[1]):  # 【プラザ若葉】工作教室
             yield from _span(bracket[1], "inside", line, sheet, bracket.start(), "in-brackets")
+    is_head = line.stands_out and "の" in text and sheet.dates_under(line)
+    if is_head and (host := _OF_A_HOST.match(clean_name(text, sheet.lexicons))):
+        rest = kind_of(host[2], sheet.lexicons)
+        if rest in (PhraseKind.COLLECTION, PhraseKind.GENRE) or words.facility_anywhere.search(host[1]):
+            yield from _span(host[1], "inside", line, sheet, 0, f"host-of={rest}")
     source = "mention" if line.is_sentence and not line.level else "inside"
     places = _places_in(text[:120], sheet)
     for place in places:
@@ -218,7 +249,7 @@ def _in_sentences(line: Line, sheet: Sheet) -> Iterator[Span]:
         then = text[found.end() : found.end() + 2].lstrip("、")[:1]
         for size, phrase in enumerate(noun_phrases(text[: found.start()])):
             start = found.start() - len(phrase)
-            if _is_cut_at_no(text, start, sheet) or _CLAUSE.search(masked(phrase)):
+            if _is_cut_at_no(text, start, sheet):
                 continue
             notes = (
                 f"particle={found[0]}",
@@ -227,6 +258,10 @@ def _in_sentences(line: Line, sheet: Sheet) -> Iterator[Span]:
                 f"opens={text[start - 1 : start]}",
             )
             yield from _span(phrase.removeprefix("※"), "at", line, sheet, start, *notes)
+            if not size and (others := _LISTED_BEFORE.search(text, max(0, start - _MAX_LINE), start)):
+                is_list = is_place(others[0].partition("、")[0], sheet.lexicons)
+                if is_list:  # 北公園、駅前、市民会館で
+                    yield from _span(others[0] + phrase, "at", line, sheet, others.start(), *notes, "list")
 
 
 def _is_cut_at_no(text: str, start: int, sheet: Sheet) -> bool:
@@ -254,5 +289,6 @@ def _places_in(text: str, sheet: Sheet) -> list[str]:
                     continue
                 if is_place(place, sheet.lexicons) and not _MARKS.search(place):
                     nickname = _NICKNAME.match(text, end)
-                    places += [place + nickname[0], place] if nickname else [place]
+                    places += [place + nickname[0]] if nickname else []
+                    places += [] if nickname and "「" in nickname[0] else [place]
     return list(dict.fromkeys(places))[:4]

@@ -28,7 +28,7 @@ _AFTER_A_LABEL = BULLETS + ": "
 _IN_BRACKETS = re.compile(rf"{OPEN}({UNBRACKETED}{{1,20}}){CLOSE} ?[:=]? ?")
 # 日時:, 日時=, 日時...  but not the colon of 10:00
 _BEFORE_SEPARATOR = re.compile(
-    rf"([^:=/|→⇒▶。]{{1,{_MAX_LABEL}}}?) ?(?:[:;=/|→⇒▶】?](?<!\d[:/])|\.{{2,}}|・{{2,}}|-{{2,}}) ?"
+    rf"(.[^:=/|→⇒▶。【]{{0,{_MAX_LABEL}}}?) ?(?:[:;=/|→⇒▶】?](?<!\d[:/])|\.{{2,}}|・{{2,}}|-{{2,}}) ?"
 )
 _SEPARATOR_HINT = re.compile("[:;=/|→⇒▶】?.・-]")
 _JOINERS = re.compile(r"及び|および|並びに|[・、/&]|(?<=[一-鿿])と(?=[一-鿿])")
@@ -57,13 +57,15 @@ class LabelWords:
         self.icons = any_of(word for word in self.field if len(word) == 1)
         self.spaced = any_of(self.long, gap=" ?")
         # 日 時 1月9日; 場所は中央公民館; 日時1月9日
-        self.leading = re.compile(rf"({self.spaced})(?:[ 、]|は、?|(?=\d|令和|平成)|(?<= .))")
+        self.leading = re.compile(rf"({self.spaced})(?:[ 、]|は、?|(?=\d|令和|平成)|(?<=^. .)|(?<= . .))")
         # 日場 and 所問 are two labels in one.
         self.icon = re.compile(rf"({self.icons})(?:[場所](?=\d)|(?<=[場所申])問)? ?")
         self.apply, self.contact = parts.anywhere("apply"), parts.anywhere("contact")
         self.deadline, self.foreign = parts.anywhere("deadline"), parts.anywhere("foreign")
+        self.first, self.last = parts.words("first"), parts.words("last")
         self.dittos = frozenset(parts.words("ditto"))
         self.name_headers = frozenset(parts.words("name_header"))
+        self.venue_headers = frozenset(parts.words("venue_header"))
         self.ending = re.compile(f"{parts.any('ending')}$")
         self.end_field = {word: _ENDS[key] for word, key in parts.group_of(_ENDS).items()}
         self.compound = re.compile(rf"(?P<qualifier>.+?)の?(?P<end>{parts.any(*_ENDS)})")

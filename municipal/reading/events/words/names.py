@@ -23,6 +23,7 @@ MAX_NAME_LENGTH = 120
 _PICTURES = re.compile("[\U0001f300-\U0001faff\u2700-\u2775]+")
 # The number by which a newsletter's reader finds the article on the site
 _PAGE_NUMBER = re.compile(r" ?[(\[【]?(?:ページ|記事|HP)?(?:ID|番号|検索)[ :\]】]{0,2}\d{4,8}[)\]】]?$")
+_TERMS = re.compile(r"(?<=...)(?: (?:定員\d+[人名組]|先着順?|[\d,]+円|全\d+回))+$")
 _PHONE = re.compile(r"(?:電話|TEL|☎)\W{0,2}\d[\d・-]{6,}$")
 _LONG_TITLE = 45
 _EDGES = " :=/|、,。.・…→-" + BULLETS
@@ -107,9 +108,10 @@ class NameWords:
 def clean_name(text: str, lexicons: Lexicons) -> str:
     """The name without bullets, dates, status marks and tails such as を開催します; "" if nothing is left."""
     words = lexicons.derive(NameWords)
-    name = _PAGE_NUMBER.sub("", _PICTURES.sub("", fold(text[: 4 * MAX_NAME_LENGTH])))
+    name = fold(text[: 4 * MAX_NAME_LENGTH])
     if name.isalpha() and not (words.tail_end.end(name) or _SIGN_OF_A_SENTENCE.search(name)):
         return name  # nothing below applies to a name of only letters
+    name = _TERMS.sub("", _PAGE_NUMBER.sub("", _PICTURES.sub("", name)))
     name = _without_numbering(words.mark.sub("", " ".join(name.split())))
     name = BRACKETED.sub(lambda found: _kept_bracket(found, words, lexicons), name)
     name = _without_dates(" ".join(name.split()).replace(" 」", "」"), lexicons)
@@ -120,7 +122,8 @@ def clean_name(text: str, lexicons: Lexicons) -> str:
     name = _without_tails(without_start(name, _RELATIVE_CLAUSE) if has_opening else name, words)
     if "「" in name or "『" in name:
         name = _quoted_event(name, lexicons)
-    return _unwrapped(_without_tails(_unwrapped(name), words)).replace("~", "～")
+    name = _unwrapped(_without_tails(_unwrapped(name), words)).replace("~", "～")
+    return name.removesuffix("～") if name.count("～") == 1 else name
 
 
 def _without_numbering(name: str) -> str:

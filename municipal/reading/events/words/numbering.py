@@ -9,7 +9,7 @@ from municipal.reading.events.words.vocabulary import CIRCLED, memoised
 _KANA = "アイウエオカキクケコ"
 _KEY = (
     rf"{CIRCLED}|\((?:\d{{1,2}}|[a-hA-H{_KANA}])\)|\[\d\]"
-    r"|第?\d(?=[・、~]\d回)|(?<=\d[・、~])\d回目?|[【(]?第\d{1,2}回目?[】)]?|[【(]?\d{1,2}[回日]目[】)]?"
+    r"|第?\d(?=[・、~]\d回)|(?<=\d[・、~])\d回目?|[【(]?第\d{1,2}回目?[】)]?|[【(]?\d{1,2}[回日]目(?![をとの])[】)]?"
 )
 _HINT = re.compile(rf"{CIRCLED}|[(\[].{{1,2}}[)\]]|\d[回日]目|第\d")
 _ONE_KEY = re.compile(_KEY)

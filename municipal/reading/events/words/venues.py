@@ -40,6 +40,7 @@ _LEADING_TIME = re.compile(
     r"(?:[\d月]{1,5}日(?:\([^)]{1,5}\))? ?)?"
     r"(?:午[前後])?\d{1,2}(?:時(?:\d{1,2}分|半)?|:\d\d)(?:に|までに)?[ 、]*"
 )
+_OF_A_PART = re.compile(r"([^:(.]{2,6}?)(?:会場)?(?::|\.\.\.) ?")  # 第1会場:, 展示の部...
 _BREAKING_UP = re.compile("、[^、]*解散$")
 _TRAILING_SCHEDULE = re.compile(
     r"[ 、,](?:いずれも|¥|[\d,]+円|毎[週月]|午[前後]\d|\d{1,2}(?:時|:\d\d)"
@@ -52,7 +53,8 @@ _BUILDING_AND_FLOOR = re.compile(r"(?!本館|地下)\D{3,}\d階")
 _PHONE_END = re.compile(r"\d{3}$")
 # 公民館で, 駅前に集合, 文化会館にて開催します
 _PREDICATE = re.compile(
-    r"(?:で|にて|です|となります| スタート(?:・ゴール)?| に?集合(?:・(?:出発|解散))?|に集合"
+    r"(?:で|にて|です|となります|(?: |(?<=\)))スタート(?:・ゴール|・フィニッシュ)?"
+    r"| に?集合(?:・(?:出発|解散))?|に集合"
     r"|[へに](?:直接)?お越しください|集合|で(?:開催|実施|行い)\S*|にて(?:開催|実施|行い)\S*)$"
 )
 _AND_OTHERS = re.compile("(?<=...)(?:ほか(?:.{1,2}内各所)?|など|(?<!の)他|(?<![高中初])等)$")
@@ -77,7 +79,7 @@ class VenueWords:
         self.floor = re.compile(rf"{words.any('own', 'wing')}|(?:(?:B|地下)?\d{{1,2}} ?[階F]|B\d)(?![a-z])")
         self.not_place = words.endings("not_place")
         self.site_end = re.compile(rf"[ の]?{words.any('site_end')}+$")
-        self.nearby = re.compile(words.any("nearby"))
+        self.nearby = re.compile(rf"[^(「]{{0,20}}?{words.any('nearby')}(?=...)")
         # 同センター; 同 and 同所 are any place
         self.same = re.compile(f"[同当]({any_of(self.common_nouns - {'所', '場', '会場'})})|{_ANY_PLACE}")
         self.leading = words.words("leading")
@@ -87,7 +89,9 @@ class VenueWords:
         self.area = words.words("area")
         self.facility_anywhere = re.compile(any_of(word for word in facility if word not in "場所林浜池庫"))
         self.long_facility = re.compile(
-            any_of(word for word in facility if len(word) > 3 or word[2:] == "館")
+            any_of(
+                [*words.words("public"), *(word for word in facility if len(word) > 3 or word[2:] == "館")]
+            )
         )
         self.public = words.anywhere("public")
         self.online = re.compile(rf"(?:自宅\W?)?{words.any('online')}")
@@ -168,6 +172,12 @@ def _name_and_address(text: str, lexicons: Lexicons) -> tuple[str, str | None] |
     if words.online.match(text):
         return ONLINE, None
     text = without_start(words.or_online.sub("", without_start(text, _OPENING)), _LEADING_TIME)
+    if (
+        (part := _OF_A_PART.match(text))
+        and is_place(text[part.end() :], lexicons)
+        and not is_place(part[1], lexicons)
+    ):
+        text = text[part.end() :]
     text = _TRAILING_SCHEDULE.sub("", _BREAKING_UP.sub("", text))
     addresses: list[str] = []
 

@@ -25,6 +25,7 @@ BRACKETED = re.compile(rf"{OPEN}({_RUN}(?:{OPEN}{UNBRACKETED}{{0,20}}+{CLOSE}{_R
 WEEKDAY = re.compile(r"\([月火水木金土日][)・、,/祝 ]|曜")
 # 「親子ヨガ」
 QUOTED = re.compile(r"「([^「」]{2,80})」|『([^『』]{2,80})』")
+_OPENS, _CLOSES = re.compile("[(「【『]"), re.compile("[)」】』]")
 _POLITE_ENDINGS = ("ます", "です", "ません", "ました", "ください", "ましょう", "ませんか")
 
 # Several stages ask the same of one line, and a site's pages repeat their labels and venues.
@@ -67,6 +68,15 @@ def without_start(text: str, pattern: re.Pattern[str]) -> str:
 
 def without_brackets(text: str) -> str:
     return text if text.isalnum() else BRACKETED.sub("", text).strip()
+
+
+def overlap(one: str, other: str) -> bool:
+    return bool(one and other) and (one in other or other in one)
+
+
+def is_balanced(text: str) -> bool:
+    """Whether it closes as many brackets and quotes as it opens."""
+    return len(_OPENS.findall(text)) == len(_CLOSES.findall(text))
 
 
 def is_sentence(text: str) -> bool:
