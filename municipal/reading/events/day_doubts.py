@@ -22,14 +22,16 @@ _NEAR = 8  # lines below its days that may qualify them
 _COMPARED = 12  # of an event's dates
 _A_DAY = re.compile(r"(?<![\d/.])(?:(\d{1,2}) ?[月/] ?(\d{1,2})(?![\d月])|(\d{1,2})日? ?\([月火水木金土日])")
 _CLAUSE = re.compile(r"(?:[^。※(]|\([月火水木金土日祝])+")
+_OF_A_FRAME = re.compile(r"^初回|(?:のうち|の間の?|の中で)、?(?:\d+[日回]|いずれか|希望)")
 _NOT_ITS_OWN = (Field.APPLY, Field.CONTACT, Field.FEE, Field.AUDIENCE)
 
 
 def day_doubts(event: Event, draft: Draft, sheet: Sheet) -> Iterator[str]:
     dates = [link.date for link in draft.links]
     yield from (doubt for each in dates for doubt in each.schedule.doubts)
-    is_first_to_last = any(each.line.label and "回" in each.line.label.word for each in dates)  # 初回, 最終回
-    if any(_is_a_course(each) or (is_first_to_last and each.end_date) for each in event.occurrences):
+    labelled = (f"{each.line.label.word if each.line.label else ''}{each.words}" for each in dates)
+    is_a_frame = any(map(_OF_A_FRAME.search, labelled))
+    if any(_is_a_course(each) or (is_a_frame and each.end_date) for each in event.occurrences):
         yield "it may meet on only some days of its period"
     if draft.days and (count := _stated_count(draft)):
         # Several courses of that length are in order, and so are several meetings on one day.

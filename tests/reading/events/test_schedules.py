@@ -122,6 +122,8 @@ def test_a_rule_holds_through_the_months_of_its_heading():
     [
         (lines("1月7日(木)ほか 全4回"), "its count is 4, but its days add up to 1"),
         (lines("1月7日(木)から3月4日(木) 14時～16時"), "it may meet on only some days of its period"),
+        (lines("1月21日(木)～2月5日(金)のうち1日"), "it may meet on only some days of its period"),
+        (lines("初回：1月12日", "最終回：2月5日"), "it may meet on only some days of its period"),
         (lines("1月7日(木)、1月41日(木)"), "some of its days could not be read"),
         (
             lines("1月7日、14日、21日、28日", "※1月14日は窯を使う作業はありません"),

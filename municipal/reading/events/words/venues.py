@@ -95,7 +95,9 @@ class VenueWords:
         )
         self.public = words.anywhere("public")
         self.online = re.compile(rf"(?:自宅\W?)?{words.any('online')}")
-        self.held_online = re.compile(rf"{words.any('online')}[ )】]?{words.any('held_online')}")
+        self.held_online = re.compile(
+            rf"{words.any('online')}[ )】]?[一-鿿]{{0,4}}{words.any('held_online')}"
+        )
         self.or_online = re.compile(rf"(?:[ 、/]|または|及び|および|もしくは)+[【(]?{words.any('online')}.*")
         self.none, self.remark = words.anywhere("none"), words.anywhere("remark")
         self.note = WordGroups(lexicons, "prose_words").words("note")
