@@ -48,9 +48,9 @@ class Proposals:
 
     def options(self, date: DateSpan) -> tuple[list[Option], list[Option]]:
         """Its candidate names, and its candidate venues, of which the first is "none"."""
-        sheet, shape = self.sheet, shape_of(date)
+        sheet = self.sheet
         reached = self._reached(date)
-        linker = Linker(date, shape, sheet)
+        linker = Linker(date, self._first_labelled, sheet)
         named = _each(date, [*reach.for_names(reached, date, sheet), (None, NOWHERE)], self._names_in, sheet)
         places = [(date.place, IN_ITS_ROW)] if date.place else self._placing(self._may_place(reached, date))
         placed = _each(date, places, self._venues_in, sheet)
@@ -60,6 +60,10 @@ class Proposals:
             *(Option(*pair, linker.venue(*pair)) for pair in placed),
         ]
         return names, venues
+
+    @cached_property
+    def _first_labelled(self) -> DateSpan | None:
+        return next((each for each in self.dates if shape_of(each) == "label"), None)
 
     def _reached(self, date: DateSpan) -> reach.Reached:
         return reach.lines_in_reach(date, self.sheet)

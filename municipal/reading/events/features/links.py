@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from municipal.reading.events.features.dates import shape_of
 from municipal.reading.events.features.paths import Path, place_in_line
 from municipal.reading.events.features.words import bucket, kanji_features, step, word_features, wording
 from municipal.reading.events.lines import Line
@@ -18,7 +19,7 @@ from municipal.reading.events.words.topics import category_of
 from municipal.reading.events.words.venues import VenueWords, is_address, is_place, is_room
 from municipal.reading.events.words.vocabulary import key_of, overlap
 
-_PEERS = 30
+_PEERS, _MEETINGS = 30, 12
 _EARLY = re.compile(r"(?<![\d十])[1-8一二三四五] ?[回日部期講]")  # and no 第38回
 _COUNTED = re.compile(r"全\d+回")
 _MEETING = re.compile(r"\d回|日目")
@@ -190,8 +191,15 @@ def describe_venue(span: Span, sheet: Sheet) -> list[str]:
 class Linker:
     """The features that tie each candidate to one date. Candidates must come the nearest first."""
 
-    def __init__(self, date: DateSpan, shape: str, sheet: Sheet) -> None:
-        self.date, self.shape, self.sheet = date, shape, sheet
+    def __init__(self, date: DateSpan, first: DateSpan | None, sheet: Sheet) -> None:
+        """`first` is the page's first labelled date, whose days a table or programme may give again."""
+        self.date, self.shape, self.sheet = date, shape_of(date), sheet
+        is_later = (
+            first and first.line.position < date.line.position and first.line.holder != date.line.holder
+        )
+        self.repeats_first = bool(
+            is_later and first and date.days <= first.days and len(first.days) <= _MEETINGS
+        )
         self.page = f"{bucket(sheet.dates[-1])} {min(2, sheet.venues[-1])}"
         self.is_plain = states_a_day(date.line)
         self.numbers_meetings = bool(date.keys and _MEETING.search(date.line.text))
@@ -222,6 +230,8 @@ class Linker:
             f"standing.shape={standing} {self.shape}",
             f"shape={self.shape} {role}",
         ]
+        if self.repeats_first:
+            found.append(f"rule.given-again={self.shape} {role} {path.relation in ('record', 'same')}")
         if self.date.keys:  # ① more often numbers events, and 第1回 the meetings of one
             found.append(f"rule.keys={standing.startswith('same-key')} {self.numbers_meetings} {role}")
         if standing.startswith(("foreign", "other-key")):
