@@ -91,10 +91,8 @@ def _joined_by_facility(drafts: list[Draft]) -> list[Draft]:
     replaced: dict[Draft, Draft | None] = {}
     for course in (each for each in namesakes.values() if 1 < len(each) <= _MAX_RIVALS):
         first, *others = sorted(course, key=lambda draft: len(draft.venue_key))
-        facility = replace(first.venue, text=first.venue.text.split()[0])
-        is_one = (
-            all(each.venue.text.split()[0] == facility.text for each in others) and facility.kind != "room"
-        )
+        facility = replace(first.venue, text=first.venue.facility or first.venue.text)
+        is_one = all(each.venue.facility == facility.text for each in others)
         is_within = len(others) == 1 and others[0].venue_key.startswith(first.venue_key)
         if (is_one or is_within) and all(_likely_days(first) - _likely_days(each) for each in others):
             links = [link for each in (first, *others) for link in each.links]

@@ -31,7 +31,8 @@ def in_facility(venue: Span, candidates: list[tuple[Span, float]]) -> Span:
     full = (
         span for span, _ in candidates if span.role == "site" != host.role and span.text.endswith(host.text)
     )
-    return replace(venue, text=f"{next(full, host).text} {venue.room}")
+    facility = next(full, host).text
+    return replace(venue, text=f"{facility} {venue.room}", facility=facility)
 
 
 def _is_beside(host: Span, venue: Span) -> bool:

@@ -132,20 +132,23 @@ def read_lines(document: Document, lexicons: Lexicons) -> list[Line]:
             line.ancestors = (parent, *parent.ancestors[-MAX_DEPTH:]) if parent else ()
             if not label and len(lines) == first and not (is_plain or "=" in piece or line.is_sentence):
                 parent = line  # 工作教室 ▼日時=… ▼場所=…
-            if label and label.field in DAY_FIELDS and lines and lines[-1].mark and not lines[-1].label:
-                head_looks.add(lines[-1].look)
-            if not (
-                label or is_title or (line.look in head_looks and line.mark != "・" and _follows(line, lines))
+            if (
+                line.field in DAY_FIELDS
+                and lines
+                and not lines[-1].label
+                and lines[-1].mark not in ("", "・")
             ):
+                head_looks.add(lines[-1].look)
+            if not (label or is_title or (line.look in head_looks and _follows_a_value(line, lines[-1]))):
                 _find_label(line, lines, lexicons)
             lines.append(line)
         heads.append(lines[first])
     return lines
 
 
-def _follows(line: Line, before: list[Line]) -> bool:
-    """Whether it comes after a finished value, and so may head the next notice."""
-    return line.stands_out and before[-1].is_value and before[-1].look != line.look and not line.cell
+def _follows_a_value(line: Line, last: Line) -> bool:
+    """It then heads the next notice, and is no further value."""
+    return line.stands_out and last.is_value and last.look != line.look and not line.cell
 
 
 def _without_dittos(segments: list[Segment], lexicons: Lexicons) -> Iterator[Segment]:

@@ -138,7 +138,10 @@ def _mark_labels(
     labels = [_row_labels(row, words) for row in body]
     if not all(labels):
         return False
-    known = sum(bool(words.label_kind(row[0].text)) for row in body)
+    kinds = [words.label_kind(row[0].text) for row in body]
+    if header_rows and set(kinds) - {""} == {words.label_kind(header_rows[0][0].text)}:
+        return False  # 北会場 and 南会場 under 会場
+    known = sum(map(bool, kinds))
     explains = _explains_terms(body, header_rows, words)
     if header_rows and not (2 * known > len(body) or explains):  # unlike 項目 | 内容, it heads records
         return False

@@ -6,6 +6,7 @@ from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.words.venues import bare_room, read_venue
 from municipal.reading.text.lexicons import load_lexicons
 from tests.support.documents import document_of, titled
+from tests.support.notices import lines, summaries
 
 
 @pytest.mark.parametrize(
@@ -64,3 +65,17 @@ def test_only_a_facility_completes_a_room():
 def test_the_labelled_pieces_of_a_line(text, pieces):
     lines = read_lines(document_of(titled(f"<p>{text}</p>")), load_lexicons())
     assert [(line.field, line.value) for line in lines[1:]] == pieces
+
+
+def test_two_buildings_whose_names_start_alike_stay_two_events():
+    rows = ("<tr><td>1月9日（土）10時<td>若葉市立 北小学校", "<tr><td>1月16日（土）10時<td>若葉市立 南小学校")
+    assert summaries("学校公開講座", f"<table><tr><th>日時<th>会場{''.join(rows)}</table>") == [
+        "学校公開講座 | 01-09 10:00 | 若葉市立 北小学校",
+        "学校公開講座 | 01-16 10:00 | 若葉市立 南小学校",
+    ]
+
+
+def test_a_day_is_shared_out_to_every_place_of_a_long_table():
+    rows = "".join(f"<tr><td>第{number}地区<td>第{number}集会所" for number in range(1, 121))
+    body = lines("日時：1月9日（土）10時") + f"<table><tr><th>地区<th>会場{rows}</table>"
+    assert len(summaries("地区防災訓練", body)) == 120

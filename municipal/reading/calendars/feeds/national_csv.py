@@ -3,14 +3,20 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from municipal.folding import fold
 from municipal.reading.calendars.days import DateReader, with_times
 from municipal.reading.calendars.entries import Entries, Listing
+from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.text.maps import point_at
 from municipal.reading.text.source import Source
 from municipal.records import Calendar, Details, Kind, Occurrence
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _DELIMITERS = ",\t;"
 _ROWS_ABOVE_HEADER = 10
@@ -19,21 +25,35 @@ _DETAILS = ("address", "audience", "fee", "capacity", "organiser", "category")
 _FORMULA_GUARDS = ("'=", "'+", "'-", "'@")
 
 Columns = dict[str, list[int]]
+Row = dict[str, str]  # by the keys of `lexicons/calendars/columns.txt`
 
 
 def read(source: Source, entries: Entries) -> Calendar | None:
-    names = entries.lexicons.groups("calendars/columns")
+    rows = rows_of(source.text, entries.lexicons)
+    try:
+        return None if rows is None else entries.table("opendata", _listings(rows, entries))
+    except csv.Error as error:
+        return Calendar(source.url, "opendata", unread=str(error))
+
+
+def rows_of(text: str, lexicons: Lexicons) -> Iterator[Row] | None:
+    """None for text that is no such list. Raises `csv.Error` at a row that cannot be read."""
+    names = lexicons.groups("calendars/columns")
     for delimiter in _DELIMITERS:
-        rows = csv.reader(io.StringIO(source.text), delimiter=delimiter, skipinitialspace=True)
-        columns = None
-        try:
+        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        with suppress(csv.Error):
             for row in islice(rows, _ROWS_ABOVE_HEADER):
                 if columns := _columns(row, names):
-                    return entries.table("opendata", _listings(rows, columns, entries))
-        except csv.Error as error:
-            if columns:
-                return Calendar(source.url, "opendata", unread=f"line {rows.line_num} is not CSV: {error}")
+                    return _by_field(rows, columns)
     return None
+
+
+def _by_field(rows: "Reader", columns: Columns) -> Iterator[Row]:
+    try:
+        for row in filter(any, rows):
+            yield {field: _cell(row, places) for field, places in columns.items()}
+    except csv.Error as error:
+        raise csv.Error(f"line {rows.line_num} is not CSV: {error}") from error
 
 
 def _columns(header: list[str], names: Mapping[str, tuple[str, ...]]) -> Columns | None:
@@ -46,9 +66,8 @@ def _key(name: str) -> str:
     return "".join(fold(name[:_LONGEST_HEADING]).split()).lower()
 
 
-def _listings(rows: Iterator[list[str]], columns: Columns, entries: Entries) -> Iterator[Listing]:
-    for row in filter(any, rows):
-        cells = {field: _cell(row, places) for field, places in columns.items()}
+def _listings(rows: Iterator[Row], entries: Entries) -> Iterator[Listing]:
+    for cells in rows:
         yield Listing(
             name=cells["name"],
             url=next(iter(cells["url"].split()), None) if "/" in cells["url"] else None,
@@ -68,7 +87,7 @@ def _cell(row: list[str], places: list[int]) -> str:
     return text[1:] if text.startswith(_FORMULA_GUARDS) else text
 
 
-def _occurrences(cells: dict[str, str], dates: DateReader) -> list[Occurrence]:
+def _occurrences(cells: Row, dates: DateReader) -> list[Occurrence]:
     times = dates.hours(cells["start_time"], cells["end_time"])
     found = dates.between(cells["first_day"], cells["last_day"], times)
     if not found:

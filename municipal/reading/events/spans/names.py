@@ -81,6 +81,7 @@ def _qualified(own: list[Span], line: Line, sheet: Sheet) -> Iterator[Span]:
         return
     series, kind = clean_name(head.value, sheet.lexicons), kind_of(item.text, sheet.lexicons)
     says_enough = kind in (PhraseKind.EVENT, PhraseKind.EVENT_INSIDE) and len(item.text) > GENERIC
+    says_enough |= len(series) + len(item.text) >= MAX_NAME_LENGTH
     if not (says_enough or SESSION_NUMBER.match(item.text) or overlap(item.text, series)):
         size, others = step(len(item.text), (4, 7, 12)), bucket(sheet.dates_under(head) - 1)
         notes = [f"item={kind} {sheet.kind(head)}", f"item.size={size} {kind}", f"items={others} {kind}"]

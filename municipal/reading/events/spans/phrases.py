@@ -32,6 +32,7 @@ class Span:
     notes: list[str] = field(default_factory=list)  # what the rule saw, as features
     address: str | None = None
     room: str = ""  # where it names only a room, that as it would follow its facility's name
+    facility: str = ""  # where it names a room and its facility, the latter
     features: list[str] = field(default_factory=list)
     role: str = ""
     kind: str = ""

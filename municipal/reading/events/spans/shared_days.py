@@ -1,9 +1,9 @@
 """One statement of days that holds for several rows or places is proposed once for each."""
 
 import re
+from bisect import bisect_right
 from copy import copy
 from dataclasses import replace
-from itertools import takewhile
 
 from municipal.reading.dates import mentions_time
 from municipal.reading.events.lines import Line
@@ -13,15 +13,13 @@ from municipal.reading.events.words.dated import is_mere_date
 from municipal.reading.events.words.fields import CORE_FIELDS, PLACE_FIELDS, Field
 from municipal.reading.events.words.venues import is_only_place, is_room
 
-_MAX_ROWS, _MAX_LINES, _NEAR = 60, 200, 12
+_MAX_ROWS, _NEAR = 60, 12
 _LEAST_LISTED = 5  # fewer places under one label are more often the grounds of one festival
 NAMED_DAY = re.compile(r"(?:(\d{1,2})[月/])?(\d{1,2})(?=[日(・、])")
 _OF_A_PROGRAMME = (Field.NAME, Field.TOPIC, Field.CONTENT)
 
 
 def share_out(span: DateSpan, sheet: Sheet) -> list[DateSpan]:
-    if span.line.segment.day or span.line.segment.print:
-        return _by_named_day(span, sheet) or _by_row(span)
     return _by_named_day(span, sheet) or _by_place(span, sheet) or _by_row(span)
 
 
@@ -57,22 +55,21 @@ def _by_named_day(span: DateSpan, sheet: Sheet) -> list[DateSpan]:
 def _by_place(span: DateSpan, sheet: Sheet) -> list[DateSpan]:
     """A check-up or a ceremony is held in several buildings, which a table or list gives after its day."""
     at, dates = span.line.position, sheet.dates
-    is_in_grid = span.line.cell and span.line.cell.in_grid
-    if is_in_grid or not (span.days and dates[at + 1] > dates[at] and is_mere_date(span.words)):
+    segment = span.line.segment
+    is_laid_out = segment.day or segment.print or (segment.cell and segment.cell.in_grid)
+    is_an_item = span.keys or span.start or dates[at + 1] == dates[at]
+    if is_laid_out or is_an_item or not (span.days and is_mere_date(span.words)):
         return []
     section = next((above for above in span.line.ancestors if above.level and not above.label), None)
     end = sheet.ends[section.position] if section else len(sheet.lines)
-    below = sheet.lines[at + 1 : min(end, at + _MAX_LINES)]
-    below = list(takewhile(lambda line: dates[line.position + 1] == dates[at + 1], below))
+    below = sheet.lines[at + 1 : min(end, bisect_right(dates, dates[at + 1]) - 1)]  # down to the next day
     places = _in_a_column(below, sheet) or _with_hours(below, span, sheet) or _under_a_label(below, sheet)
-    has_one_venue = places and any(
-        line.field in PLACE_FIELDS and line.is_value and not line.cell and _is_a_building(line.value, sheet)
-        for line in (*sheet.lines[max(0, at - _NEAR) : at], *below)
-        if line not in places
-    )
-    if len(places) < 2 or has_one_venue:
+    others = {*sheet.lines[max(0, at - _NEAR) : at], *below}.difference(places)
+    labelled = (line for line in others if line.field in PLACE_FIELDS and line.is_value and not line.cell)
+    if len(places) < 2 or any(_is_a_building(line.value, sheet) for line in labelled):
         return []
-    return [_at(place, span, places, sheet) for place in places[:_MAX_ROWS]]
+    days = span.text if set(span.more).isdisjoint(places) else span.words
+    return [_at(place, span, days, sheet) for place in places]
 
 
 def _is_a_building(text: str, sheet: Sheet) -> bool:
@@ -114,10 +111,9 @@ def _under_a_label(below: list[Line], sheet: Sheet) -> list[Line]:
     return listed if is_list else []
 
 
-def _at(place: Line, span: DateSpan, places: list[Line], sheet: Sheet) -> DateSpan:
+def _at(place: Line, span: DateSpan, days: str, sheet: Sheet) -> DateSpan:
     """With the hours that stand beside the place, if the days have none of their own."""
     hours = [line.value for line in sheet.row_of(place) or [place] if mentions_time(line.value)][:1]
-    days = span.words if set(places) & set(span.more) else span.text
     if not hours or sheet.schedule(days, span.context).slots:
         return replace(span, place=place)
     schedule = sheet.schedule(f"{days}\n{hours[0]}", span.context)

@@ -114,7 +114,9 @@ def _span(text: str, source: str, line: Line, sheet: Sheet, start: int = 0, *not
     if source != "label" and _is_no_place(name, sheet):
         return []
     room = bare_room(name, sheet.lexicons)
-    return [Span(name, source, line, start, line.keys, [*notes], venue.address, room)]
+    first, _, rest = name.partition(" ")
+    facility = first if not room and is_room(rest, sheet.lexicons) and is_place(first, sheet.lexicons) else ""
+    return [Span(name, source, line, start, line.keys, [*notes], venue.address, room, facility)]
 
 
 def _is_no_place(name: str, sheet: Sheet) -> bool:
