@@ -9,11 +9,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from municipal.errors import MunicipalError
+from municipal.reading.printed.pieces import pages_from_json
 from municipal.reading.text.decoding import decode
 from municipal.reading.text.source import Source
 from municipal.records import Relation
 
 _SUFFIX = ".labels.json"
+_PRINT = ".print"  # the positioned text of a PDF or a picture, which stands in for the file
 _ADDED = "added-events.jsonl"
 
 
@@ -55,10 +57,11 @@ class LabelledPage:
     @property
     def is_document(self) -> bool:
         """A PDF or a picture, and no web page."""
-        return self.path.suffix.lower() in (".pdf", ".jpg", ".jpeg", ".png", ".webp")
+        return self.path.suffix.lower() in (".pdf", ".jpg", ".jpeg", ".png", ".webp", _PRINT)
 
     def source(self) -> Source:
-        return Source(self.body, self.url)
+        body = self.body
+        return Source(body, self.url, pages=pages_from_json(body) if self.path.suffix == _PRINT else None)
 
 
 def load_corpus(folders: Path | Iterable[Path], key: str = "file") -> list[LabelledPage]:

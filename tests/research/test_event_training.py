@@ -25,6 +25,7 @@ def corpus(tmp_path_factory):
     """Some 120 of the project's written pages, less their outlines, and passed off as real."""
     folder = tmp_path_factory.mktemp("corpus")
     paths = sorted((PROJECT / "corpus").glob("*/*.labels.json"))
+    paths = [path for path in paths if path.parent.name != "printed"]
     for path in paths[:: len(paths) // 120]:
         labels = json.loads(path.read_text("utf-8"))
         shutil.copy(path.parent / labels["file"], folder)

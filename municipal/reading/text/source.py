@@ -57,7 +57,7 @@ class Source:
     @property
     def is_printed(self) -> bool:
         """Whether it is a PDF or a picture, whose text has a place on a page and no markup."""
-        return self.is_pdf or PICTURE.match(self.body) is not None
+        return bool(self.pages) or self.is_pdf or PICTURE.match(self.body) is not None
 
     @property
     def scan(self) -> bytes | None:
