@@ -1,14 +1,15 @@
-"""The text and ruled lines of a picture, by RapidOCR's detector and recogniser."""
+"""The text and ruled lines of a picture, by the detector and the recogniser that ship with RapidOCR."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import distribution
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from rapidocr import RapidOCR
+import onnxruntime  # type: ignore[import-untyped]
 
 from municipal.reading.printed.pieces import SIDE, Direction, Piece, PrintedPage, Rect, TextOrigin, around
 from municipal.reading.printed.worker.ink import find_rules, ink_of, stroke_of
@@ -21,14 +22,9 @@ _COARSE, _FINE, _FINEST = (448, 256), 1408, 1792
 _DISPLAY_TYPE, _LEAST_DISPLAY = 38, 22  # units: the height of its outline, and of its ink
 _SMALL_TYPE, _CROWDED = 13, 120  # the usual height of a box, and how many, on a page that needs a closer look
 _BOLD = 1.24  # times the usual stroke
-_LEAST_SCORE, _DOUBTFUL = 0.6, 0.97
+_LEAST_SCORE = 0.6
 _STRIP, _LONGEST_STRIP, _PIXELS_A_STEP = 48, 4800, 8  # pixels of the recogniser's input
-_SETTINGS = {
-    "Global.log_level": "critical",
-    "Det.limit_type": "max",
-    "EngineConfig.onnxruntime.intra_op_num_threads": 1,
-    "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-}
+_TURNED_STRIP = 192  # pixels of the input that tells which way up a line is
 
 
 class Found(NamedTuple):
@@ -47,11 +43,11 @@ class Found(NamedTuple):
 class Ocr:
     def __init__(self) -> None:
         cv2.setNumThreads(1)
-        self._engine: Any = RapidOCR(params=_SETTINGS)
-        self._engine(blank := np.zeros((_STRIP, _STRIP, 3), np.uint8))  # these two load the models
-        self._engine.recognize_txt([blank])
-        recogniser: Any = self._engine.text_rec
-        self._speller = Speller(recogniser.postprocess_op.character)
+        self._detector = _network("PP-OCRv6_det_small")
+        self._recogniser = _network("PP-OCRv6_rec_small")
+        self._turner = _network("ch_ppocr_mobile_v2.0_cls_mobile")
+        alphabet = self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines()
+        self._speller = Speller(["", *alphabet, " "])
 
     def read(self, picture: Any) -> PrintedPage:
         """`picture` is an array of blue, green and red."""
@@ -63,7 +59,7 @@ class Ocr:
         is_flipped = self._is_upside_down(picture, outlines)
         lines = [self._line(picture, outline, is_flipped) for outline in outlines]
         lines = self._with_display_type(lines, picture, is_flipped)
-        lines = _respelt(_trimmed([line for line in lines if line.score >= _LEAST_SCORE]))
+        lines = _trimmed([line for line in lines if line.score >= _LEAST_SCORE])
         rules = find_rules(picture, [line.box for line in lines])
         pieces = [piece for line in _weighed(lines) for piece in cut(line.letters, line.style, rules)]
         height, width = (round(side * scale) for side in picture.shape[:2])
@@ -94,15 +90,15 @@ class Ocr:
         height, width = picture.shape[:2]
         size = [max(32, round(each * side / max(height, width) / 32) * 32) for each in (width, height)]
         small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-        chances = self._engine.text_det.session(_as_input(small))[0, 0]
+        chances = _run(self._detector, small)[0]
         return list(outlines_in(chances, (width / size[0], height / size[1])))
 
     def _is_upside_down(self, picture: Any, outlines: list[Outline]) -> bool:
         """By the vote of a few lines of middling length. A page that lies on its side may be so too."""
         some = sorted(outlines, key=lambda each: abs(max(each[2:4]) / min(each[2:4]) - 6))[:7]
-        strips = [np.ascontiguousarray(np.rot90(each.strip(picture), _is_tall(each))) for each in some]
-        votes = self._engine.cls_and_rotate(strips)[1].cls_res if strips else None
-        return len([1 for angle, chance in votes or () if angle == "180" and chance > 0.9]) > 0.7 * len(some)
+        strips = (np.ascontiguousarray(np.rot90(each.strip(picture), _is_tall(each))) for each in some)
+        votes = (_run(self._turner, cv2.resize(each, (_TURNED_STRIP, _STRIP)))[1] > 0.9 for each in strips)
+        return bool(sum(votes) > 0.7 * len(some))
 
     def _line(self, picture: Any, outline: Outline, is_flipped: bool) -> Found:
         turns, level = _is_tall(outline) + 2 * is_flipped, outline.strip(picture)
@@ -125,13 +121,23 @@ class Ocr:
         width = min(max(round(_STRIP * strip.shape[1] / len(strip)), _STRIP // 2), _LONGEST_STRIP)
         # Averaged, or the dots of a screen and the thin outline of a large letter would come out as noise.
         way = cv2.INTER_AREA if len(strip) > _STRIP else cv2.INTER_LINEAR
-        batch = _as_input(cv2.resize(strip, (width, _STRIP), interpolation=way))
-        read = self._speller.read(self._engine.text_rec.session(batch)[0])
+        scaled = cv2.resize(strip, (width, _STRIP), interpolation=way)
+        read = self._speller.read(_run(self._recogniser, scaled))
         return [each._replace(step=min(each.step * _PIXELS_A_STEP / width, 1.0)) for each in read]
 
 
-def _as_input(picture: Any) -> Any:
-    return np.ascontiguousarray(((picture.astype(np.float32) / 255 - 0.5) / 0.5).transpose(2, 0, 1)[None])
+def _network(name: str) -> Any:
+    """Straight from its file, as importing RapidOCR would add an eighth to the time of a page."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    path = distribution("rapidocr").locate_file(f"rapidocr/models/{name}.onnx")
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def _run(network: Any, picture: Any) -> Any:
+    batch = np.ascontiguousarray(((picture.astype(np.float32) / 255 - 0.5) / 0.5).transpose(2, 0, 1)[None])
+    return network.run(None, {network.get_inputs()[0].name: batch})[0][0]
 
 
 def _pitch(read: list[Read]) -> float:
@@ -177,28 +183,6 @@ def _weighed(lines: list[Found]) -> Iterator[Found]:
     for line in lines:
         is_bold = line.stroke > _BOLD * usual and len(line.letters) > 2
         yield line._replace(style=line.style._replace(weight=700)) if is_bold else line
-
-
-def _respelt(lines: list[Found]) -> list[Found]:
-    """A heading's doubtful letter, as the page spells it more clearly between the same three neighbours."""
-    clearest: dict[tuple[str, str], tuple[float, str]] = {}
-    for line in lines:
-        for _, letter, context in _in_context(line.letters):
-            clearest[context] = max(clearest.get(context, (0, "")), (letter.score, letter.text[-1]))
-    for line in (line for line in lines if line.style.size > _LEAST_DISPLAY):
-        for at, letter, context in list(_in_context(line.letters)):
-            score, clear = clearest[context]
-            if line.letters[at].score < min(score, _DOUBTFUL):
-                line.letters[at] = letter._replace(text=letter.text[:-1] + clear, score=score)
-    return lines
-
-
-def _in_context(letters: list[Letter]) -> Iterator[tuple[int, Letter, tuple[str, str]]]:
-    """The two inner ones of each four letters, with those before and after. Never a part of a date."""
-    text = "".join(each.text[-1] for each in letters)
-    for start in range(len(text) - 3):
-        for at in (start + 1, start + 2) if text[start : start + 4].isalpha() else ():
-            yield at, letters[at], (text[start:at], text[at + 1 : start + 4])
 
 
 def _worth(chances: Iterable[float]) -> float:

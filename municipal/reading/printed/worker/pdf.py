@@ -12,7 +12,7 @@ from pypdfium2 import raw
 from municipal.reading.printed.pieces import SIDE, Direction, Piece, Rect, around
 from municipal.reading.printed.worker.strings import Letter, colour_name, cut
 
-_THICKEST_RULE, _SHORTEST_RULE = 3.6, 5.0
+_THICKEST_RULE, _SHORTEST_RULE, _LARGEST_ICON = 3.6, 5.0, 16
 _MOST_POINTS = 200  # a path with more is a drawing
 _MOST_OBJECTS = 20_000
 _MOST_RULES = 3_000
@@ -108,10 +108,12 @@ class PdfPage:
                 is_over_text = has_text and not raw.FPDFPageObj_HasTransparency(each)
                 self._is_covered |= is_over_text and self.box.covered_by(box) > _WHOLE_PAGE
             elif each.type == raw.FPDF_PAGEOBJ_PATH:
-                count = raw.FPDFPath_CountSegments(each)
+                count, box = raw.FPDFPath_CountSegments(each), self._bounds(each)
                 if count > 12:
-                    self.drawings.append(self._bounds(each))
-                if count <= _MOST_POINTS and len(self.rules) < _MOST_RULES:
+                    self.drawings.append(box)
+                short, long = sorted((box.width, box.height))
+                is_icon = long < _SHORTEST_RULE or (short > _THICKEST_RULE and long < _LARGEST_ICON)
+                if count <= _MOST_POINTS and len(self.rules) < _MOST_RULES and not is_icon:
                     self.rules += self._rules(each, count)
 
     def _bounds(self, each: Any) -> Rect:

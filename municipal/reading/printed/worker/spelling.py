@@ -16,16 +16,17 @@ _SIGNS = {"·": "・", "•": "・", "〜": "~", "—": "-", "–": "-"}
 # Letters of one shape. In a title, whose letters differ in size, a small kana is one with the large.
 _SHAPES = (
     "ー一 ロ口 カ力 タ夕 ト卜 ニ二 エ工ェ ハ八 リり ヘへ ベべ ペぺ 土士 日曰 アァ イィ オォ ヤャ ユュ ヨョ"
-    " ツッ ふ小"
+    " ツッ つっ ふ小"
 )
 _TWINS = {letter: shape.replace(letter, "") for shape in _SHAPES.split() for letter in shape}
 # What the dictionary lets pass, as it takes any run of katakana for a word
 _ODD = re.compile(
     "(?<![ァ-ー])[ァ-ネハ-ヴ](?![ァ-ー])"  # おロの健康
     "|(?<=[ァ-ー])[一工力口夕卜二](?![一-鿿])"  # センタ一
-    "|フ[アイエオ]|[テデ]イ[ーバ]|[シジチ][ヤユヨ](?![ァ-ヶ])"  # フエスタ
+    "|[ミビピニキ]ユー|フ[アイエオ]|[テデ]イ[ーバ]|[シジチ][ヤユヨ](?![ァ-ヶ])"  # フエスタ
     "|(?<=[ァ-ヶ])ツ[クトドプチ]"  # マーケツト
     "|(?<![フヴウクツテデシジチ])[ァィェォ]|ッ(?![ァ-ヶ])"  # ジュニァ
+    "|っ[あいうえおな-のま-ん]"  # まっり
 )
 _COST_OF_ODD = 4500
 _TWIN_CHANCE, _LEAST_CHANCE = 0.15, 0.02
@@ -80,7 +81,7 @@ class Speller:
                 and not letters[at].isdigit()
             ):
                 letters[at] = max(sorted(units), key=own.__getitem__)  # a small 日, or a weekday in a circle
-            elif len(own) > 1 and all(letter.isalpha() and not letter.isascii() for letter in own):
+            elif _is_japanese(letters[at]) and len(own := {k: own[k] for k in filter(_is_japanese, own)}) > 1:
                 letters[at] = self._likeliest(
                     own, letters[max(0, at - _CONTEXT) : at], letters[at + 1 : at + _CONTEXT]
                 )
@@ -95,6 +96,10 @@ class Speller:
             return spelling / _COST_OF_E - math.log(chances[letter] + 1e-9)
 
         return min(chances, key=cost)
+
+
+def _is_japanese(letter: str) -> bool:
+    return letter.isalpha() and not letter.isascii()
 
 
 def _one_form(letter: str) -> str:

@@ -24,7 +24,12 @@ def cut(letters: Sequence[Letter], style: Piece, rules: Sequence[Rect]) -> Itera
     boxes = [each.box.turned(turns) if turns else each.box for each in letters]
     whole = around(each.box for each in letters)
     middle = whole.turned(turns).y
-    near = (rule.turned(turns) for rule in rules if rule.across(whole) > -1 and rule.down(whole) > -1)
+    left, top, right, bottom = whole.grown(1, 1)
+    near = (
+        r.turned(turns)
+        for r in rules
+        if r.left < right and r.right > left and r.top < bottom and r.bottom > top
+    )
     walls = sorted(r.x for r in near if r.top < middle < r.bottom and r.height > 1.5 * style.size > r.width)
     starts, texts = [0], [letters[0].text]
     gaps = [(box.left - before.right) / style.size for before, box in pairwise(boxes)]
