@@ -41,7 +41,8 @@ def document_of(pages: Sequence[PrintedPage], url: str, lexicons: Lexicons, file
         laid.append(lay_out(leaf, words))
         if sum(map(len, laid)) > limits.MAX_SEGMENTS:
             raise PageRefused(f"the PDF has more than {limits.MAX_SEGMENTS:,} lines")
-    publisher = masthead.publisher(laid, words)  # which may share a line with the day of issue
+    halls = masthead.halls_of(laid, words)  # which may share a line with the day of issue
+    publisher = masthead.publisher(laid, halls, words)
     page_date, laid = masthead.take_issue_date(laid, lexicons)
     title = rank_headings(laid, words)
     writer = _Writer(pages, file)
@@ -75,6 +76,7 @@ def document_of(pages: Sequence[PrintedPage], url: str, lexicons: Lexicons, file
         title_index,
         publisher,
         page_date=page_date,
+        contact=() if publisher else tuple(halls),
         unread=f"{scans} of its {len(pages)} pages are scanned; {OCR_ADVICE}" if scans else None,
     )
 

@@ -62,8 +62,7 @@ def _largest(page: list[Part], words: LayoutWords) -> Text | None:
         return next((t for t in centred or short[:1] if not words.is_fact(t.folded)), None)
     largest = max(named, key=lambda text: round(text.size) * (1 if len(text.folded) > 2 else 0.6))
     top = min(part.box.top for part in page)
-    stands_high = largest.box.top - top < SIDE / 4 or largest.is_vertical
-    return largest if stands_high or largest.size > 2 * usual_size(texts) else None
+    return largest if largest.box.top - top < SIDE / 4 or largest.size > 2 * usual_size(texts) else None
 
 
 def _has_peers(title: Text, pages: Sequence[list[Part]], words: LayoutWords) -> bool:

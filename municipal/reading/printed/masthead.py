@@ -60,29 +60,37 @@ def _in_margins(texts: list[Text], page: list[Part]) -> list[Text]:
     return [text for text in texts if text.box.top < top + _HEAD or text.box.bottom > bottom - _FOOT]
 
 
-def publisher(pages: Sequence[list[Part]], words: LayoutWords) -> str:
-    """The hall whose own newsletter or monthly programme this is."""
-    page, facility = next(filter(None, pages), []), words.lexicons.derive(SegmentWords).facility_end
-    texts = sorted(
-        _in_margins([part for part in page if isinstance(part, Text)], page), key=lambda t: -t.size
-    )
-    mastheads = [found for text in texts if text.level and (found := words.masthead.match(text.folded))]
-    is_issue = any(ISSUE_NUMBER.search(text.folded) for text in texts)
-    if not (mastheads or is_issue or any(isinstance(part, Table) and len(part.rows) > 4 for part in page)):
-        return ""
-    own = (text for text in texts if not (label := words.label(text.folded)) or label.field is Field.CONTACT)
+def halls_of(pages: Sequence[list[Part]], words: LayoutWords) -> list[str]:
+    """Those that are named at the head or the foot of the first page, and as no venue. The largest first."""
+    facility = words.lexicons.derive(SegmentWords).facility_end
     own = (
-        text
-        for text in own
+        text.folded
+        for text in _margins_of_first(pages)
+        if not (label := words.label(text.folded)) or label.field in (Field.CONTACT, Field.ORGANISER)
         if words.issue.search(text.folded) or not (_HOURS.search(text.folded) or words.is_dated(text.folded))
     )
-    names = (word for text in own for word in _WORD_BREAK.split(text.folded) if 3 < len(word) < 25)
-    halls = [name for name in names if words.is_place(name) and facility.search(name)]
+    names = (word for text in own for word in _WORD_BREAK.split(text) if 3 < len(word) < 25)
+    return list(dict.fromkeys(name for name in names if words.is_place(name) and facility.search(name)))
+
+
+def _margins_of_first(pages: Sequence[list[Part]]) -> list[Text]:
+    page = next(filter(None, pages), [])
+    return sorted(_in_margins([part for part in page if isinstance(part, Text)], page), key=lambda t: -t.size)
+
+
+def publisher(pages: Sequence[list[Part]], halls: list[str], words: LayoutWords) -> str:
+    """The hall whose own newsletter or monthly programme this is."""
+    texts = _margins_of_first(pages)
+    mastheads = [found for text in texts if text.level and (found := words.masthead.match(text.folded))]
     for owner in (found["owner"].strip() for found in mastheads):
         if words.is_place(owner):  # 児童館だより does not say which
             fuller = (hall for hall in halls if hall.endswith(owner))
             return next((hall for hall in fuller if not _OWNER.fullmatch(hall.removesuffix(owner))), owner)
-    return next(iter(halls), "")
+    is_issue = mastheads or any(ISSUE_NUMBER.search(text.folded) for text in texts)
+    is_programme = any(
+        isinstance(part, Table) and len(part.rows) > 4 for part in next(filter(None, pages), [])
+    )
+    return halls[0] if halls and (is_issue or is_programme) else ""
 
 
 def month_of(page: list[Part]) -> int | None:

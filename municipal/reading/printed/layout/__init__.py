@@ -28,7 +28,10 @@ def lay_out(page: PrintedPage, words: LayoutWords) -> list[Part]:
     ruled, texts = ruled_tables(texts, rules, words)
     aligned, texts = aligned_tables(texts, words)
     texts = join_rows(bind_labels(compose_dates(texts, usual, words), rules, words), rules, words)
-    texts = [plainly_marked(text, words) for text in texts if not _is_page_number(text, page)]
+    texts = [
+        text for text in texts if not (_is_page_number(text, page) or words.stamp.fullmatch(text.folded))
+    ]
+    texts = [plainly_marked(text, words) for text in texts]
     texts = mark_headings(texts, usual, body, words)
     parts = paragraphs(reading_order([*texts, *ruled, *aligned], rules, usual, words), words)
     mark_plain_headings(parts, words)

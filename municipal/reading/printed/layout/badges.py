@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 
+from municipal.reading.events.words.fields import PLACE_FIELDS
 from municipal.reading.printed.layout.joining import is_parted
 from municipal.reading.printed.layout.layout_words import LayoutWords
 from municipal.reading.printed.layout.texts import OPENS, Index, Text, is_level, joined
@@ -24,10 +25,32 @@ def bind_labels(texts: list[Text], rules: Sequence[Rect], words: LayoutWords) ->
         ):
             values = list(takewhile(lambda text: text not in taken, _below(label, labels, index, words)))
         if values:
+            values += _rest_of_venue(label, values[-1], index, taken, words)
             taken.update([label, *values])
             joint = "：" if label.folded[-1].isalpha() and values[0].folded[0] != ":" else ""
-            bound.append(joined([label, *values], [joint, *[OPENS] * _MOST_LINES]))
+            bound.append(joined([label, *values], [joint, *map(_joint, values, values[1:])]))
     return [*(text for text in texts if text not in taken), *bound]
+
+
+def _rest_of_venue(
+    label: Text, value: Text, index: Index, taken: set[Text], words: LayoutWords
+) -> list[Text]:
+    """The line under a venue that gives its room, or the rest of its name."""
+    box = value.box
+    under = index.near(Rect(box.left, box.bottom, box.left + value.size, box.bottom + value.size))
+    found = words.label(label.folded)
+    return [
+        text
+        for text in under
+        if found and found.field in PLACE_FIELDS and text not in taken and not words.is_fact(text.folded)
+        if text.box.top > box.y and abs(text.box.left - box.left) < value.size
+        if _joint(value, text) != OPENS or words.is_room(text.folded)
+    ][:1]
+
+
+def _joint(line: Text, below: Text) -> str:
+    """A floor leads on to its room, and 老人ホーム in small type to its name in large."""
+    return " " if line.folded.endswith(("階", "F")) or below.size > _LARGER * line.size else OPENS
 
 
 def _below(label: Text, labels: Collection[Text], index: Index, words: LayoutWords) -> list[Text]:

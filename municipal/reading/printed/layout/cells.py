@@ -92,7 +92,9 @@ def _whole_names(lines: list[Text], words: LayoutWords, *, is_name: bool) -> lis
 def _goes_on(before: str, after: str, words: LayoutWords, *, is_name: bool) -> bool:
     if STARTS_ITEM.match(after) or not (before[-1].isalpha() and after[0].isalpha()):
         return False
-    if any(words.is_fact(each) or is_date_part(each) or words.is_place(each) for each in (before, after)):
+    if any(words.is_fact(each) or is_date_part(each) for each in (before, after)):
+        return False
+    if words.is_place(after) or (words.is_place(before) and not is_name):
         return False
     if kind_of(before, words.lexicons) is PhraseKind.EVENT:
         return False

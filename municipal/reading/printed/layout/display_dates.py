@@ -1,30 +1,45 @@
 """A flyer's date, set as a picture: a large 6.13 with the year, the weekday and the hours around it."""
 
 import re
+from collections.abc import Callable
 
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.printed.layout.layout_words import LayoutWords
 from municipal.reading.printed.layout.texts import Index, Text, is_level, joined, rows_of
 
+_Respellings = tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...]
+
 _WEEKDAY = rf"(?:[{WEEKDAYS}](?:曜日?)?|(?i:mon|tue|wed|thu|fri|sat|sun)[A-Za-z]{{0,6}})"
-_DATE_WORD = re.compile(rf"令和|平成|午[前後]|正午|{_WEEKDAY}|[\dR年時分半祝第号]|[^\w、。¥%]")
+_DATE_WORD = re.compile(rf"令和|平成|午[前後]|正午|{_WEEKDAY}|[\d①-⑳R年時分半祝第号]|[^\w、。¥%]")
 _MONTH, _DAY = r"1[0-2]|0?[1-9]", r"3[01]|[12]\d|0?[1-9]"
 _HAS_DAY = re.compile(rf"(?<![\d.])(?:\d{{4}}[./])?(?:{_MONTH}) ?[月/.] ?(?:{_DAY})(?![\d:])")
 _YEAR = re.compile(r"\W?(?:20\d\d年?|令和|(?:令和|R) ?\d\d?年?|\d\d?年)\W?")
 _WHOLE_YEAR = re.compile(r"20\d\d年?|令和 ?\d\d?年")
+_BARE_YEAR = re.compile(r"(20\d\d)\.? ")
 _BARE_DAY = re.compile(r"\d\d?[月/]\d\d?日?")  # a weekday says more of its year than a title's 2027 does
 _HOURS = re.compile(r"\W?(?:午[前後]|正午|\d\d? ?[:時])")
 _BADGE = re.compile(r"\d\d?")  # a mere number, which may count the events
 _ONE_HOUR = re.compile(r"\d\d?:\d\d")
 _LOOSE_PART = re.compile(rf"\W?(?:{_WEEKDAY}|\d\d?[月日/]?\W?{_WEEKDAY}?)\W?")
 # What OCR makes of a weekday in a circle, or of 日 over a weekday
-_BLOT = re.compile(rf"(?<=\d)(?!{_WEEKDAY})(?![年時分号])[^\W\d](?![^\W\d])")
-_TWO_NUMBERS = re.compile(rf"({_MONTH}) ({_DAY})(?![\d:/.年月時])")
+_BLOT = re.compile(rf"(?<=\d) ?(?!{_WEEKDAY}|[年時分号])(?:[^\W\d]|[A-Za-z]{{2,4}}\.?)(?![^\W\d])")
+_TWO_NUMBERS = re.compile(rf"({_MONTH})[ |]({_DAY})(?![\d:/.年月時])")
 # 3/15 whose stroke OCR took for a drawing. 112 may be 1/12 or 11/2, and is left alone.
 _UNDIVIDED = re.compile(rf"(?!1[012]\d(?!\d))(?=\d{{3}})({_MONTH})({_DAY})(?= ?\W?{_WEEKDAY}(?<!\d[月日]))")
-_DOTTED = re.compile(rf"(?<![\d.])({_MONTH}) ?[./] ?({_DAY})(?![\d:]|\.\d)")
-_ARROW = re.compile(" ?[→▶►➡] ?")  # between the ends of a period, unless a heading tells of a change
-_LOST_ARROW = re.compile(r"(\d+)[/月]\d+日?\((.)\) +(?!\1[/月])(?=\d+[/月]\d+日?\((?!\2))")
+_ARROW = re.compile(" ?[→▶►➡▼] ?")  # between the ends of a period, unless a heading tells of a change
+_CLOSED_UP: _Respellings = (
+    (re.compile(r"^(?:\S ){4,}\S$"), lambda found: found[0].replace(" ", "")),  # 1 0 月 8 日
+    (re.compile(r"\|(\D)\|?"), r"(\1)"),  # 6.13|土|
+    (re.compile(r"(?<=\d) ?([月/.]) (?=\d)|(?<=\d) (?=[月日](?!曜))(?<!\d[ |]\d )(?<!\d[ |]\d\d )"), r"\1"),
+)
+_SPELT_OUT: _Respellings = (
+    (re.compile(r"(月\d\d?)(?![\d日])"), r"\1日"),
+    (re.compile(r"(?<=\d) \.(?=\d)"), "・"),
+    (re.compile(rf"(?<![\d.])({_MONTH}) ?[./] ?({_DAY})(?![\d:]|\.\d)"), r"\1/\2"),
+    (re.compile(r"(/.*\d) ?月(?![\d曜])"), r"\1(月)"),  # Monday, in 6/21日・22月
+    (re.compile(rf"(?<=\d日) ?(?:([{WEEKDAYS}])|0) ?(?=\d\d?日)"), r"\1・"),  # a circled weekday, or its ring
+    (re.compile(r"((\d+)[/月]\d+日?\((.)\)) +(?!\2[/月])(?=\d+[/月]\d+日?\((?!\3))"), r"\1~"),  # a lost arrow
+)
 _DISPLAY = 1.35  # times the usual size
 _MOST_PARTS = 14
 
@@ -57,7 +72,8 @@ def compose_dates(texts: list[Text], usual: float, words: LayoutWords) -> list[T
                 # A whole date on another line stands by itself, as in a list of days.
                 is_whole = any(map(_HAS_DAY.search, group.values())) or _BADGE.fullmatch(seed.folded)
                 is_rival = bool(_HAS_DAY.search(parts[other]) and is_whole)
-                is_rival = is_rival and not (is_level(other.box, seed.box) and other.size > 0.8 * seed.size)
+                is_joined = is_level(other.box, seed.box) or "▼" in group.values()
+                is_rival = is_rival and not (is_joined and other.size > 0.8 * seed.size)
                 if not (other in taken or other in group or is_rival) and len(group) <= _MOST_PARTS:
                     group[other] = parts[other]
                     waiting.append(other)
@@ -85,8 +101,12 @@ def _composed(
     rest = [
         text
         for text, part in group.items()
-        if text not in years and text not in hours and re.search(r"[\w~/・→▶-]", part)
-        if is_issue or text.box.down(seed.box) > 0 or _LOOSE_PART.fullmatch(part) or _HAS_DAY.search(part)
+        if text not in years and text not in hours and re.search(r"[\w~/・→▶▼-]", part)
+        if is_issue
+        or text.box.down(seed.box) > 0
+        or _LOOSE_PART.fullmatch(part)
+        or part == "▼"
+        or _HAS_DAY.search(part)
     ]
 
     def place(text: Text) -> tuple[float, float]:
@@ -103,18 +123,18 @@ def _composed(
     if years or not _BARE_DAY.fullmatch(day):
         year = " ".join(group[text] for text in years).replace("令和 ", "令和")
     between = "~" if len(hours) == 2 and all(_ONE_HOUR.fullmatch(group[text]) for text in hours) else " "
-    said = [re.sub(r"(20\d\d)(?!年)", r"\1年", year), day, between.join(group[text] for text in hours)]
+    said = [year, day, between.join(group[text] for text in hours)]
     whole = joined([*years, *rest, *hours], [" "] * len(group))
-    whole.size, words = seed.size, " ".join(filter(None, said))
+    whole.size, words = seed.size, _BARE_YEAR.sub(r"\1年 ", " ".join(filter(None, said)))
     return whole if words == whole.folded else whole.rewritten(words), [*years, *rest, *hours]
 
 
 def _plain(day: str) -> str:
     """As the date grammar knows it."""
-    day = re.sub(r"\|(.)\|?", r"(\1)", day)
-    day = re.sub(r"(?<=\d) ?([月/.]) (?=\d)|(?<=\d) (?=[月日](?!曜))", r"\1", day)
+    for pattern, plain in _CLOSED_UP:
+        day = pattern.sub(plain, day)
     if not _HAS_DAY.search(day) and (found := _TWO_NUMBERS.match(day) or _UNDIVIDED.match(day)):
         day = f"{found[1]}/{found[2]}{day[found.end() :]}"
-    day = re.sub(r"(月\d\d?)(?![\d日])", r"\1日", day)
-    day = re.sub(r"(?<=\d) \.(?=\d)", "・", day)
-    return _LOST_ARROW.sub(lambda found: f"{found[0].rstrip()}~", _DOTTED.sub(r"\1/\2", day))
+    for pattern, plain in _SPELT_OUT:
+        day = pattern.sub(plain, day)
+    return day

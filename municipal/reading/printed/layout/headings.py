@@ -17,7 +17,7 @@ _DISPLAY_TYPE = 30  # units; such a heading often changes its colour from line t
 _LETTER = re.compile(r"[^\W\d]")
 _EDITION = re.compile(r"第 ?(?:[7-9]|\d\d+) ?回")  # lower numbers mostly count the meetings of a course
 _NUMBERED = re.compile(r"\d ?(?:回|年度)$")
-_JOINS_UP = re.compile("[のとでをがに・&、]$")
+_JOINS_UP = re.compile("[のとでをがに・&、]$|[^まで]した$|する$")
 _SENTENCE = re.compile("。.|(?:ます|です|ください|ました)。")
 
 
@@ -50,20 +50,23 @@ def mark_headings(texts: list[Text], usual: float, body: Look, words: LayoutWord
 
 
 def mark_plain_headings(parts: list[Part], words: LayoutWords) -> None:
-    """An event's name in the body's type heads the labelled day below it, even if OCR lost its bullet."""
+    """A name in the body's type heads the day below it. Over a label, OCR may have lost its bullet."""
     for before, text, after in zip(parts, parts[1:], parts[2:], strict=False):
-        if isinstance(before, Text) and isinstance(text, Text) and isinstance(after, Text):
-            label = words.label(after.folded)
-            is_next = label and label.field in DAY_FIELDS and not (text.level or before.level)
-            if is_next and len(text.folded) < _LONGEST_PLAIN and _may_head(text.folded, words):
-                is_name = (
-                    text.folded[0] in _BULLETS or kind_of(text.folded, words.lexicons) is PhraseKind.EVENT
-                )
-                text.level = int(is_name and not words.is_bare_label(before.folded))
+        if not (isinstance(before, Text) and isinstance(text, Text) and isinstance(after, Text)):
+            continue
+        label, has_bullet = words.label(after.folded), text.folded[0] in _BULLETS
+        if label and label.field in DAY_FIELDS:
+            is_name = has_bullet or (
+                not before.level and kind_of(text.folded, words.lexicons) is PhraseKind.EVENT
+            )
+        else:
+            is_name = has_bullet and words.is_dated(after.folded)
+        if is_name and len(text.folded) < _LONGEST_PLAIN and not words.is_bare_label(before.folded):
+            text.level = text.level or int(_may_head(text.folded, words))
 
 
 def _stands_out(text: Text, usual: float, body: Look) -> bool:
-    if len(text.folded) > _LONGEST_LINE or OPENS in text.text or text.folded[0] in "※*":
+    if len(text.folded) > _LONGEST_LINE or OPENS in text.text or text.folded[0] in "※*(":
         return False
     font, colour, weight = body
     is_set_off = text.look != body and all(

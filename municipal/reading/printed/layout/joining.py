@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from municipal.reading.printed.layout.display_dates import is_date_part
 from municipal.reading.printed.layout.layout_words import LayoutWords
-from municipal.reading.printed.layout.mending import is_ornament, mended, plainly_marked
+from municipal.reading.printed.layout.mending import mended, plainly_marked
 from municipal.reading.printed.layout.texts import OPENS, Index, Look, Text, joined, look_of
-from municipal.reading.printed.pieces import Direction, PrintedPage, Rect, TextOrigin
+from municipal.reading.printed.pieces import Direction, Piece, PrintedPage, Rect, TextOrigin
 from municipal.reading.text.tokens import katakana
 
 # Distances are in letter heights.
@@ -21,6 +21,7 @@ _ONE_LETTER = re.compile(r"(?:\W|[①-⑳]){0,2}[ぁ-ヶ一-鿿]\W?")
 _LAST_LETTER = re.compile(r"[ぁ-ヶ一-鿿](?:$|[ :】\]>〉》)])")
 _SHORT = 2  # letters, which may be set across a vertical line
 _COLUMN_LINE = 8  # letters
+_TITLE = 34  # units
 
 
 def straightened(page: PrintedPage, words: LayoutWords) -> tuple[list[Text], list[Rect]]:
@@ -34,12 +35,14 @@ def straightened(page: PrintedPage, words: LayoutWords) -> tuple[list[Text], lis
         x, y = page.skew * (box.y - page.height / 2), -page.skew * (box.x - page.width / 2)
         return Rect(box.left + x, box.top + y, box.right + x, box.bottom + y).turned(turns)
 
+    def is_vertical(piece: Piece) -> bool:
+        return len(piece.text) > 1 and (piece.direction - turns) % 2 == 1
+
     texts = [
-        Text([piece], straight(piece.box), (piece.direction - turns) % 2 == 1, max(piece.size, 1))
-        for piece in page.pieces
+        Text([piece], straight(piece.box), is_vertical(piece), max(piece.size, 1)) for piece in page.pieces
     ]
     if page.origin == TextOrigin.OCR:
-        texts = [mended(text, words) for text in texts if not is_ornament(text)]
+        texts = [mended(text, words) for text in texts]
     texts = [plainly_marked(text, words) for text in texts]
     index, dropped = Index(texts), set[Text]()
     for text in texts:
@@ -78,11 +81,12 @@ def _is_extra(text: Text, other: Text) -> bool:
 
 def _stands_in_column(text: Text, index: Index) -> bool:
     """Whether a letter or two go on from a vertical line, or have only such lines around them."""
-    near = [
-        o
-        for o in index.near(text.box.grown(1.4 * text.size, 1.4 * text.size))
-        if len(o.folded) > _SHORT or o.is_vertical
-    ]
+    near = [o for o in index.near(text.box.grown(1.4 * text.size, 1.4 * text.size)) if o is not text]
+    if text.size > _TITLE and _ONE_LETTER.fullmatch(text.folded):  # OCR finds a title's letters one by one
+        peers = [o for o in near if _ONE_LETTER.fullmatch(o.folded) and 0.8 < text.size / o.size < 1.25]
+        if peers and all(abs(text.box.x - o.box.x) < 0.3 * o.size < abs(text.box.y - o.box.y) for o in peers):
+            return True
+    near = [o for o in near if len(o.folded) > _SHORT or o.is_vertical]
     alike = [other for other in near if other.is_vertical and 0.75 < text.size / other.size < 1.3]
     is_in_line = any(
         abs(text.box.x - o.box.x) < 0.45 * o.size and text.box.down(o.box) > -0.7 * o.size for o in alike
@@ -206,9 +210,10 @@ def _is_gutter(text: Text, other: Text, index: Index) -> bool:
     """Whether the lines above and below break at the same place, as those of two columns do."""
     left, size = other.frame.left, other.size
     strip = Rect(left - 0.7 * size, other.frame.top - 4 * size, left + size, other.frame.bottom + 4 * size)
-    frames = [each.frame for each in index.near(strip.turned(-other.is_vertical)) if each is not text]
-    is_clear = not any(frame.left < strip.left and frame.right > left for frame in frames)
-    return is_clear and len(frames) > 3 and len(text.folded) >= _COLUMN_LINE
+    near = index.near(strip.grown(size, 0).turned(-other.is_vertical))
+    is_clear = not any(each.frame.left < strip.left and each.frame.right > left for each in near)
+    is_column = any(len(each.folded) >= _COLUMN_LINE for each in (text, *near) if each.frame.right < left)
+    return is_clear and is_column and sum(each.frame.right > left for each in near) > 3
 
 
 def is_parted(text: Text, other: Text, rules: Sequence[Rect]) -> bool:

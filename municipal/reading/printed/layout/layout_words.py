@@ -10,9 +10,10 @@ from municipal.reading.events.words.dated import is_mere_date, starts_with_day, 
 from municipal.reading.events.words.fields import Field, Label
 from municipal.reading.events.words.kinds import PhraseKind, kind_of
 from municipal.reading.events.words.labels import LabelWords, read_label
+from municipal.reading.events.words.names import clean_name
 from municipal.reading.events.words.status import StatusWords
 from municipal.reading.events.words.topics import last_event_word
-from municipal.reading.events.words.venues import is_address, is_only_place
+from municipal.reading.events.words.venues import is_address, is_only_place, is_room
 from municipal.reading.segments.segment_words import SegmentWords
 from municipal.reading.text.lexicons import Lexicons, any_of
 from municipal.reading.text.tokens import tokenize
@@ -82,6 +83,9 @@ class LayoutWords:
     def is_place(self, text: str) -> bool:
         return is_only_place(text, self.lexicons)
 
+    def is_room(self, text: str) -> bool:
+        return is_room(text, self.lexicons)
+
     def is_fact(self, text: str) -> bool:
         """A flyer sets its date, place and speaker large, but they head nothing."""
         figures = _IN_KANJI.sub("1", text)
@@ -94,6 +98,7 @@ class LayoutWords:
 
     def is_rubric(self, text: str) -> bool:
         """Such as 催し or 情報ひろば, which heads a page or a part of it and names nothing."""
+        text = clean_name(text, self.lexicons) or text  # 住民健診のお知らせ does name something
         is_kind = kind_of(text, self.lexicons) in (PhraseKind.GENRE, PhraseKind.COLLECTION)
         return (
             is_kind

@@ -7,7 +7,6 @@ from municipal.reading.events.words.fields import Field
 from municipal.reading.printed.layout.layout_words import LayoutWords
 from municipal.reading.printed.layout.texts import Text
 
-_ORNAMENT = re.compile(r"[0oOCD〇○ ]{2,}|\|")  # what OCR makes of a row of lanterns, or of a rule
 _AFTER_A_DAY = rf"(?<=[\d{KANJI}]日)|(?<=[/.]\d)|(?<=[/.]\d\d)"
 _IN_BRACKETS = re.compile(rf"(?:{_AFTER_A_DAY}|^(?=...$)) ?[(|\[]([^\d])(?:[)|\]]|$)")
 _PLUS_MINUS = re.compile(rf"(?:{_AFTER_A_DAY})[±士]")  # a small 土
@@ -17,8 +16,12 @@ _LOST_BAR = re.compile("(?<=[ァ-ヶ]) (?=[ァ-ヶ])")  # an upright ー passes 
 _LONE_LETTER = re.compile("(?<![^ ])[ぁ-ヶ一-鿿](?![^ ])")  # 敬 老会のご案 内
 _LOST_ARROW = re.compile(r"^(\d\d?:\d\d) (?=\d\d:\d\d$)")
 # 4会場, 一、日時
-_NUMBER = re.compile(rf"(?:\d\d?\.? ?|[{KANJI}][ 、]+)(?=[^\W\d]{{2}})")
-_STROKE_FOR_ONE = re.compile(r"(?<![A-Za-z])[Il]{1,2}(?=\d?[月日時]|\d?:\d\d)|(?<=\d)[Il](?![A-Za-z])")
+_NUMBER = re.compile(rf"(?:\d\d?\.? ?|[①-⑳] ?|[{KANJI}][ 、]+)(?=[^\W\d] ?[^\W\d])")
+_STROKE_FOR_ONE = re.compile(
+    r"(?<![A-Za-z])[Il]{1,2}(?=\d?[月日時]|\d?:\d\d)|(?<=[前後月])\|(?=\d?[日時])|(?<=\d)[Il](?![A-Za-z])"
+)
+_ERA = re.compile(rf"[今合命冷]和(?= ?[\d{KANJI}])")  # the dictionary is older than 令和
+_DASHES = re.compile("^[一ー](.{4,})(?:一|(?<![ァ-ヶ])ー)$")  # around a subtitle
 _FANCY_BULLET = re.compile("^[♡♥♠♣♤♧♢✿❀❁✽✻✤✦✧❖➤➢➡☞☀☘◈⦿❤✔✓☑]\ufe0f?")
 
 
@@ -28,6 +31,7 @@ def mended(text: Text, words: LayoutWords) -> Text:
     said = _STROKE_FOR_ONE.sub(lambda found: "1" * len(found[0]), said)  # school type draws it so
     said = _PLUS_MINUS.sub("(土)", said)
     said = _LOST_ARROW.sub(r"\1~", _RULE.sub("", said))
+    said = _DASHES.sub(r"―\1―", _ERA.sub("令和", said))
     if text.is_vertical:
         said = _LOST_BAR.sub("ー", said)
     if (found := _BRACKETED_WORD.match(said)) and words.is_bare_label(word := found[1].replace(" ", "")):
@@ -38,10 +42,6 @@ def mended(text: Text, words: LayoutWords) -> Text:
             said = f"{said[:end]}：{said[end:]}"
             break
     return text if said == text.folded else text.rewritten(said)
-
-
-def is_ornament(text: Text) -> bool:
-    return bool(_ORNAMENT.fullmatch(text.folded))
 
 
 def plainly_marked(text: Text, words: LayoutWords) -> Text:

@@ -97,25 +97,14 @@ class _XYCut:
 
     def _run_of_columns(self, bands: list[list[Part]], start: int) -> tuple[int, Stretches]:
         """Where the columns that start at a band end, and the stretches that they take."""
-        taken, end, last_split = self._taken([], bands[start]), start + 1, start
+        taken, end = self._taken([], bands[start]), start + 1
         while end < len(bands) and len(more := self._taken(taken, bands[end])) > 1:
-            is_split = len(self._taken([], bands[end])) > 1
-            is_afresh = (
-                end - start <= _FEW_BANDS and not is_split and self._gap(bands[end - 1], bands[end]) > _APART
-            )
-            if is_afresh or self._is_parted(bands[end - 1], bands[end], more):
+            above, below = bands[end - 1 : end + 1]
+            is_afresh = end - start <= _FEW_BANDS and self._gap(above, below) > _APART
+            if (is_afresh and len(self._taken([], below)) < 2) or self._is_parted(above, below, more):
                 break
-            last_split = end if self._reaches_past(bands[end], more) else last_split
             taken, end = more, end + 1
-        gaps = {at: self._gap(bands[at - 1], bands[at]) for at in range(start + 1, min(end + 1, len(bands)))}
-        # What goes on below the shorter column belongs here only while it follows closely.
-        if last_split - start <= _FEW_BANDS or (end in gaps and gaps[end] < _APART):
-            breaks = [at for at in range(last_split + 1, end) if gaps[at] > _APART]
-            end = breaks[0 if last_split - start <= _FEW_BANDS else -1] if breaks else end
-        if end in gaps:  # nor do the first lines of what comes next, which merely leave the gutter free
-            widest = max((at for at in gaps if end - _FEW_BANDS < at <= end), key=gaps.__getitem__)
-            end = widest if gaps[widest] > max(1.5 * gaps[end], 1.5) else end
-        return end, self._taken([], list(chain(*bands[start:end])))
+        return end, taken
 
     def _taken(self, before: Stretches, band: list[Part]) -> Stretches:
         """The stretches of the width that text stands in."""
@@ -154,11 +143,16 @@ class _XYCut:
             strips[bisect_right(starts, self.boxes[part].left) - 1].append(part)
         columns = [[strips[0]]]
         for strip in strips[1:]:
-            if self._shares_rows(columns[-1], strip):
+            if self._runs_across(columns[-1][-1]) and self._runs_across(strip):
+                columns[-1][-1] += strip  # lines of the other direction, which have an order of their own
+            elif self._shares_rows(columns[-1], strip):
                 columns[-1].append(strip)
             else:
                 columns.append([strip])
         return columns
+
+    def _runs_across(self, strip: list[Part]) -> bool:
+        return all(isinstance(part, Text) and part.is_vertical != self.turns for part in strip)
 
     def _shares_rows(self, column: list[list[Part]], strip: list[Part]) -> bool:
         before = list(chain(*column))

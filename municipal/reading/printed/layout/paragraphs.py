@@ -42,6 +42,7 @@ def _continues(before: Text, line: Text, words: LayoutWords) -> bool:
         return False
     if (
         before.is_vertical != line.is_vertical
+        or line.size > 1.5 * before.size  # a large date, under its small year
         or line.level
         or (before.level and look_of(last) != look_of(first))
     ):
@@ -55,6 +56,8 @@ def _continues(before: Text, line: Text, words: LayoutWords) -> bool:
         and line.folded[0].isalnum()
         and not "ぁ" <= line.folded[0] <= "ん"
     ):
+        return False
+    if line.folded[0] in "「『" and words.is_dated(before.folded):
         return False
     label = words.label(before.folded)
     if label and words.is_place(label.value) and kind_of(line.folded, words.lexicons) is PhraseKind.EVENT:
