@@ -228,4 +228,4 @@ def _is_small_print(draft: Draft, other: Draft) -> bool:
     own, main = (each.links[0].date.line.segment.print for each in (draft, other))
     if not (own and main):
         return False
-    return draft.venue.source == "site" or (own.leaf == main.leaf and own.size < 0.75 * main.size)
+    return draft.venue.source == "site" or own.size < 0.75 * main.size

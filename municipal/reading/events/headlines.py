@@ -18,8 +18,9 @@ from municipal.reading.printed.layout.layout_words import LayoutWords
 from municipal.reading.text.tokens import tokenize
 
 _MOST_ADDED, _MOST_MENTIONS, _SEARCHED = 3, 6, 150  # lines, names, and lines
-_SHARES = (0.3, 0.7, 1.3)  # of the main line's size
-_ALIKE, _LIKENESSES = 0.5, (0.65, 0.8)
+_SHARES = (0.3, 0.5, 0.8, 1.3)  # of the main line's size
+_GAPS, _LENGTHS = (0.5, 1.2), (2, 7, 14)  # times its own size, and letters
+_ALIKE, _LIKENESSES = 0.6, (0.7, 0.85)
 _MISREAD, _GARBLED = 0.95, 0.6  # OCR's score, below which a line may be misread, and likely is
 _SHORT_NAME = 4  # letters; 納涼 and 体験会 are seldom all of one
 _SET_OFF, _AT = re.compile("[~―─「『(<-]"), re.compile("in ?[^ -~]")
@@ -38,12 +39,15 @@ def role_of(text: str, words: LayoutWords) -> str:
     is_noun = bool(tokens) and (tokens[-1].pos == "名詞" or kind is PhraseKind.EVENT)
     roles = {
         "tail": words.is_kind_of_event(text),
+        "rubric": words.is_rubric(text) or words.heads_an_issue(text),
         "rest": _GOES_ON.match(text),
         "edition": kind is PhraseKind.SESSION,
         "subtitle": _SET_OFF.match(text),
         "place": _AT.match(text),
         "call": _CALLS.search(text),
         "credit": words.credit.search(text) or words.badge.fullmatch(text),
+        "venue": kind is PhraseKind.PLACE,
+        "latin": text.isascii(),
         "event": kind is PhraseKind.EVENT and len(text) > _SHORT_NAME,
         "joins": _JOINS.search(text) and not is_noun,
         "clause": _CLAUSE.search(text),
@@ -93,15 +97,24 @@ class Headlines:
 def _stacks(line: Line, setting: Typesetting) -> Iterator[tuple[str, list[str]]]:
     """A heading with each choice of those that touch it, and first with none."""
     parts = setting.stacked_on(line)
-    facts = {part: _of_part(part, line, setting) for part in parts}
+    facts = {part: _of_part(part, near, line, setting) for part, near in parts.items()}
+    order = setting.in_order([line, *parts])
     for count in range(min(len(parts), _MOST_ADDED) + 1):
         for added in combinations(parts, count):
             lines = [line, *added]
-            if all(parts[part] in lines for part in added):
+            if all(parts[part] in lines for part in added) and not _skips(lines, order, setting):
                 left = (part for part in parts if part not in added and parts[part] in lines)
                 said = [f"takes.{fact}" for part in added for fact in facts[part]]
                 said += [f"leaves.{fact}" for part in left for fact in facts[part]]
                 yield clean_name(_joined(setting.in_order(lines)), setting.words.lexicons), said
+
+
+def _skips(taken: list[Line], order: list[Line], setting: Typesetting) -> bool:
+    """Whether a line between them is left out, though it is larger than one that is taken."""
+    places, least = sorted(map(order.index, taken)), min(setting.place(each).size for each in taken)
+    return any(
+        each not in taken and setting.place(each).size > least for each in order[places[0] : places[-1]]
+    )
 
 
 def _joined(lines: list[Line]) -> str:
@@ -111,12 +124,16 @@ def _joined(lines: list[Line]) -> str:
     return name
 
 
-def _of_part(part: Line, line: Line, setting: Typesetting) -> list[str]:
+def _of_part(part: Line, near: Line, line: Line, setting: Typesetting) -> list[str]:
+    """`near` is the line that it touches, and `line` the heading."""
     pair, size = setting.in_order([line, part]), setting.place(line).size
     side = "before" if pair[0] is part else "after"
     role, main = (role_of(each.value, setting.words) for each in (part, line))
     share = step(setting.place(part).size / size, _SHARES)
-    facts = [role, f"{role} {main}", f"{role} size={share}"]
+    gap = step(setting.distance(part, near) / setting.place(part).size, _GAPS)
+    facts = [role, f"{role} {main}", f"{role} size={share}", f"size={share} gap={gap}"]
+    facts += [f"length={step(len(part.value), _LENGTHS)}", f"main={main} {step(len(line.value), _LENGTHS)}"]
+    facts += [f"lies={setting.direction(near, part)} size={share}"]
     facts += ["misread"] * bool(part.segment.print and part.segment.print.score < _GARBLED)
     is_repeated = setting.in_small_print(key_of(pair[0].value + pair[1].value))
     # Thrice, so that its weight is held back less.

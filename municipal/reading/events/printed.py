@@ -1,6 +1,6 @@
 """The candidates of a PDF or a picture: those of any page and more, with features of type and place."""
 
-import re
+import datetime
 from functools import cached_property
 
 from municipal.reading.events import reach
@@ -14,9 +14,8 @@ from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.spans.date_span import DateSpan
 from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.typesetting import Typesetting
+from municipal.reading.events.words.kinds import PhraseKind
 from municipal.reading.events.words.vocabulary import key_of
-
-_GOES_ON = re.compile("[~―─を]")  # a subtitle, or the end of a title
 
 
 def propose(sheet: Sheet, skip: frozenset[int] = frozenset()) -> Proposals:
@@ -30,7 +29,12 @@ class PrintedProposals(Proposals):
 
     def date_features(self, at: int) -> list[str]:
         general = super().date_features(at)
-        return general + printed_date(self.dates[at].line, general, self._setting)
+        return general + printed_date(self.dates[at], self._main_days, general, self._setting)
+
+    @cached_property
+    def _main_days(self) -> frozenset[datetime.date]:
+        main = self._setting.main_date
+        return frozenset(day for each in self.dates if main in (each.line, *each.more) for day in each.days)
 
     def options(self, date: DateSpan) -> tuple[list[Option], list[Option]]:
         names, venues = super().options(date)
@@ -53,11 +57,12 @@ class PrintedProposals(Proposals):
         return [cut for cut, _ in cuts]
 
     def _reached(self, date: DateSpan) -> reach.Reached:
-        reached = reach.lines_in_reach(date, self.sheet, self._setting.around(date.line))
-        venue = self._setting.only_venue(date.line)
-        if venue and all(line is not venue for line, _ in reached):
-            reached.append((venue, path_between(date, venue, self.sheet)))
-        return reached
+        """On a flyer the tree means too little to rule out its large type or its venues."""
+        line = date.line
+        reached = reach.lines_in_reach(date, self.sheet, self._setting.around(line))
+        known = {each for each, _ in reached}
+        more = (each for each in self._setting.for_all_days(line) if each not in known)
+        return [*reached, *((each, path_between(date, each, self.sheet)) for each in more)]
 
     def _may_place(self, reached: reach.Reached, date: DateSpan) -> reach.Reached:
         return reached
@@ -72,10 +77,12 @@ class PrintedProposals(Proposals):
             span.features = describe_name(span, self.sheet)
         return self._headlines.mentions
 
+    def _is_under_named_headline(self, line: Line) -> bool:
+        headings = self._setting.headings[self._setting.place(line).page]
+        return self._setting.form_at(line) == "poster" and self.sheet.kind(headings[0]) is PhraseKind.EVENT
+
     def _proposed_names(self, line: Line) -> list[Span]:
-        size = self._setting.place(line).size
-        touching = self._setting.stacked_on(line).items() if _GOES_ON.match(line.text) else ()
-        if any(near is line and self._setting.place(each).size > size for each, near in touching):
-            return []  # the cut may add it to that heading
+        if line.is_sentence and not line.level and self._is_under_named_headline(line):
+            return []  # what its prose quotes is something else, or serves the cut
         own = (span for span in super()._proposed_names(line) if any(map(str.isalpha, span.text)))
         return [span for span in own if not (line.level and span.source == "two-lines")]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from municipal.folding import identity_key
 from municipal.reading.events.lines import Line
-from municipal.reading.events.words.fields import Field
+from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, Field
 from municipal.reading.events.words.kinds import PhraseKind, kind_of
 from municipal.reading.printed.layout.layout_words import LayoutWords
 from municipal.reading.printed.layout.texts import is_level
@@ -20,6 +20,9 @@ _MOST_LINES = 80  # of a page that is searched by place; a fuller one has column
 _FEW_DAYS = 5
 _MOST_STACKED, _MOST_SEARCHED = 4, 6000  # lines, and letters
 _DISPLAY, _LONGEST_PART = 1.7, 14  # times the usual size, and letters
+_BACK, _CREDIT, _AS_LARGE, _LABELLED = 0.7, 0.75, 0.9, 1.4  # times the size of other type
+_LONG_LINE = 40  # letters; a line counts for its length, up to this
+_POSTER_TYPE = 38  # units
 _TELLING = 6  # letters
 _MOST_ON_A_POSTER = 700  # letters
 
@@ -28,12 +31,6 @@ class Placement(NamedTuple):
     page: int
     box: Rect
     size: float
-
-
-def _is_phrase(line: Line) -> bool:
-    return len(line.text) <= _LONGEST_PART and not (
-        line.label or line.has_day or line.is_sentence or line.cell
-    )
 
 
 class Typesetting:
@@ -50,7 +47,8 @@ class Typesetting:
         for line in lines:
             self.pages[self.place(line).page].append(line)
         self.usual = {
-            page: median_low(self.place(each).size for each in own) for page, own in self.pages.items()
+            page: median_low(self.place(each).size for each in own for _ in each.text[:_LONG_LINE])
+            for page, own in self.pages.items()
         }
         self.headings = {
             page: sorted(filter(self._may_name, own), key=lambda line: -self.place(line).size)
@@ -61,22 +59,26 @@ class Typesetting:
             page: len({each.value for each in own if each.field is Field.VENUE and each.is_value})
             for page, own in self.pages.items()
         }
-        self.forms = {page: self._form(page) for page in self.pages}
+        self.forms: dict[int, str] = {}
+        for page in self.pages:
+            self.forms[page] = self._form(page)
+        self._over: dict[Line, Line | None] = {}
 
     def place(self, line: Line) -> Placement:
         return self._places[line.position]
 
     def _may_name(self, line: Line) -> bool:
-        return bool(
-            line.level and not (self.words.badge.fullmatch(line.text) or self.words.is_rubric(line.text))
-        )
+        """In a poster's type, even 健康講座 is a name and no rubric."""
+        if not line.level or self.words.badge.fullmatch(line.text):
+            return False
+        return self.place(line).size > _POSTER_TYPE or not self.words.is_rubric(line.text)
 
     def _venues_of(self, page: int) -> list[Line]:
         """Under a label, or else in large type."""
         labelled = [
             each
             for each in self.pages[page]
-            if each.field is Field.VENUE and each.tie == "own" and each.value
+            if each.field in PLACE_FIELDS and each.tie == "own" and each.value
         ]
         return labelled or [
             each
@@ -85,19 +87,48 @@ class Typesetting:
         ]
 
     def _form(self, page: int) -> str:
-        """A poster has one headline far above the rest, and few days."""
+        """A poster has one headline far above the rest, and its back has only smaller type."""
         first, *others = [self.place(line).size for line in self.headings[page]] or [0]
         large = (line.text for line in self.pages[page] if self.place(line).size > 0.6 * first)
-        if not first or any(map(self.words.heads_an_issue, large)):
-            return "letter" if first else "plain"
-        days = sum(line.has_day for line in self.pages[page])
+        if first and any(map(self.words.heads_an_issue, large)):
+            return "paper"
+        front = next(iter(self.forms), page)
+        if self.forms.get(front) == "poster" and first < _BACK * self.place(self.headings[front][0]).size:
+            return "back"
         is_full = sum(len(line.text) for line in self.pages[page]) > _MOST_ON_A_POSTER
-        if (
-            first < (2.6 if is_full else _DISPLAY) * self.usual[page]
-            or sum(size > 0.87 * first for size in others) > 1
-        ):
-            return "plain" if days <= _FEW_DAYS else "columns"
-        return "poster" if days <= _FEW_DAYS else "bill"
+        is_alone = sum(size > _AS_LARGE * first for size in others) < 2
+        if is_alone and first >= (2.6 if is_full else _DISPLAY) * self.usual[page]:
+            return "poster"
+        return "plain" if sum(line.has_day for line in self.pages[page]) <= _FEW_DAYS else "paper"
+
+    def prominence(self, line: Line) -> float:
+        """Of a date, which a label makes as plain as larger type would."""
+        return self.place(line).size * (_LABELLED if line.field in DAY_FIELDS and line.is_value else 1)
+
+    @cached_property
+    def main_date(self) -> Line | None:
+        """The first of the most prominent, on the first page that has any."""
+        dated = [
+            line
+            for line in self.lines
+            if line.starts_with_day and not (line.tie == "own" and line.field not in DAY_FIELDS)
+        ]
+        own = [line for line in dated if self.place(line).page == self.place(dated[0]).page]
+        most = max(map(self.prominence, own), default=0)
+        return next((line for line in own if self.prominence(line) > _AS_LARGE * most), None)
+
+    def heading_over(self, line: Line) -> Line | None:
+        """The nearest above it that is no smaller, whatever the reading order."""
+        if line not in self._over:
+            page, box, size = self.place(line)
+            above = [
+                each
+                for each in self.headings[page][:_MOST_LINES]
+                if (other := self.place(each)).box.bottom < box.y and other.box.across(box) > -other.size
+                if other.size > _AS_LARGE * size
+            ]
+            self._over[line] = max(above, key=lambda each: self.place(each).box.bottom, default=None)
+        return self._over[line]
 
     def is_display(self, line: Line) -> bool:
         """Beside such type, even a heading may look small."""
@@ -112,13 +143,20 @@ class Typesetting:
         if len(self.pages[page]) > _MOST_LINES:
             return []
         nearest = sorted(self.pages[page], key=lambda other: self.distance(line, other))
-        return [*self.headings[page][:_LARGEST], *nearest[:_NEAREST]]
+        return [
+            *self.headings[page][:_LARGEST],
+            *nearest[:_NEAREST],
+            *filter(None, [self.heading_over(line)]),
+        ]
 
-    def only_venue(self, line: Line) -> Line | None:
-        """The one venue of a flyer, which may hold for all its days."""
+    def for_all_days(self, line: Line) -> list[Line]:
+        """The headline and the venues of a flyer."""
         page = self.place(line).page
-        own = self._venues[page]
-        return own[0] if len(own) == 1 and self.forms[page] in ("poster", "bill", "plain") else None
+        own = [*self.headings[page][:2], *self._venues[page][:_LARGEST]]
+        return [] if self.forms[page] == "paper" else list(dict.fromkeys(own))
+
+    def is_only_venue(self, line: Line) -> bool:
+        return self._venues[self.place(line).page] == [line]
 
     def distance(self, one: Line, other: Line) -> float:
         first, second = self.place(one).box, self.place(other).box
@@ -137,12 +175,14 @@ class Typesetting:
     def stacked_on(self, line: Line) -> dict[Line, Line]:
         """The lines that may be other parts of its name, each with the one that it touches."""
         place, found = self.place(line), dict[Line, Line]()
-        near = self.lines[max(0, line.position - 3) : line.position + 4]
+        near = self.pages[place.page][:_MOST_LINES] if self.is_display(line) else []
+        near += self.lines[max(0, line.position - 3) : line.position + 4]
         others = [
             each
             for each in dict.fromkeys([*self.headings[place.page][: 3 * _LARGEST], *near])
-            if (each.level or (self.is_display(line) and _is_phrase(each)))
+            if (each.level or (self.is_display(line) and self._is_phrase(each)))
             and not self.words.badge.fullmatch(each.text)
+            if not (self.words.credit.search(each.text) and self.place(each).size < _CREDIT * place.size)
             if each.value
             if each is not line and self.place(each).page == place.page
         ]
@@ -159,6 +199,11 @@ class Typesetting:
             _, part, nearest = min(pairs, key=lambda pair: pair[0])
             found[nearest] = part
         return found
+
+    def _is_phrase(self, line: Line) -> bool:
+        is_fact = line.label or line.has_day or line.is_sentence or line.cell
+        is_small = self.place(line).size < _AS_LARGE * self.usual[self.place(line).page]
+        return len(line.text) <= _LONGEST_PART and not (is_fact or is_small)
 
     def in_order(self, lines: list[Line]) -> list[Line]:
         """Row by row, or in columns from the right, as the largest of them is written."""

@@ -1,4 +1,4 @@
-"""Sheets that announce one thing: posters, circulars, courses, and notices that are no event."""
+"""Sheets that announce one thing, whose titles, dates and venues are set in many ways."""
 
 from datetime import date, timedelta
 from functools import partial
@@ -15,11 +15,12 @@ def poster(who: Publisher) -> list[Paper]:
     days = [first + timedelta(at) for at in range(who.one_of(1, 1, 1, 1, 1, 2, 2, 3, 30))]
     right = _RIGHT - 190 * (is_vertical := who.chance(0.15))
     is_signed = bool(venues) and who.chance(0.12)  # as by a museum, whose name at the foot is the venue
-    facts = partial(who.one_of(_labelled_facts, _display_facts), days, [] if is_signed else venues)
-    if not (is_vertical or is_signed) and who.chance(0.12):
-        days = [first + timedelta(weeks=2 * at) for at in range(who.random.randint(2, 5))]
-        facts = partial(_meetings, days, venues)
-    blocks = [block for block in (_programme, _speaker, _prose, _badges, _deadline) if who.chance(0.5)]
+    facts = partial(
+        who.one_of(_labelled_facts, _display_facts, _display_facts), days, [] if is_signed else venues
+    )
+    blocks = [
+        block for block in (_programme, _speaker, _prose, _badges, _deadline, _side_date) if who.chance(0.5)
+    ]
     who.random.shuffle(blocks)
     blocks.insert(who.one_of(0, 0, 1, len(blocks)), facts)
     y = 25.0
@@ -29,8 +30,6 @@ def poster(who: Publisher) -> list[Paper]:
     names, y = _title(paper, who, y, right, is_vertical=is_vertical)
     if who.chance(0.3):
         blocks.insert(who.one_of(0, len(blocks)), partial(_mention, _recalled(who, names)))
-    if len(days) in (2, 3) and days[1] - first == timedelta(1) and who.chance(0.5):
-        blocks.append(partial(_daily_items, days))
     for at, block in enumerate(blocks):
         if y < (540 if facts in blocks[at:] else 760) or block is facts:
             y = block(paper, who, y + who.between(8, 35), right)
@@ -41,7 +40,7 @@ def poster(who: Publisher) -> list[Paper]:
     else:
         _imprint(paper, who, y, _recalled(who, names))
     who.label(names, days, venues)
-    return [paper, _form(Paper(), who, 60, _recalled(who, names), first)] if who.chance(0.15) else [paper]
+    return [paper]
 
 
 def _recalled(who: Publisher, names: list[str]) -> str:
@@ -106,19 +105,19 @@ def _title(
 
 
 def _labelled_facts(
-    days: list[date], venues: list[str], paper: Paper, who: Publisher, y: float, right: float, size: float = 0
+    days: list[date], venues: list[str], paper: Paper, who: Publisher, y: float, right: float
 ) -> float:
-    """Each label is beside its value or over it. With no `size`, the values may be larger."""
+    """Each label is beside its value or over it."""
     form = who.one_of("{}", "{}", "{}：", "【{}】", "●{}", "{n} {}", "{n}．{}", "〈{}〉")
-    rows = [[who.phrase("when"), _days(who, days, who.one_of(*_FORMS[:4])), who.hours()]] if days else []
+    rows = [[who.phrase("when"), _days(who, days, who.one_of(*_FORMS[:4])), who.hours()]]
     rows += [[who.phrase("where"), venues[0], *_address(who)]] if venues else []
     for detail in dict(who.fresh("details") for _ in range(who.random.randint(0, 3))).items():
         rows.insert(len(rows) * who.chance(0.85), list(detail))
-    most, size = (1, size) if size else (1.7, who.between(14, 24))
+    size = who.between(14, 24)
     colour, is_centred, is_over = who.one_of("", "light"), who.chance(0.4), who.chance(0.15)
     for number, (label, value, *more) in enumerate(rows, 1):
         own = min(
-            size * (who.between(1, most) if more or value in venues else 1), (right - 190) / length(value, 1)
+            size * (who.between(1, 1.7) if more or value in venues else 1), (right - 190) / length(value, 1)
         )
         height = own + 0.95 * size * len(more)
         top = y + ((height if is_centred and not is_over else own) - size) / 2
@@ -129,25 +128,6 @@ def _labelled_facts(
             paper.put(line, left, y + own + 0.2 * size, 0.75 * size)
         y += height + 0.9 * size
     return y
-
-
-def _meetings(
-    days: list[date], venues: list[str], paper: Paper, who: Publisher, y: float, right: float
-) -> float:
-    """A course's, each with a subject that reads like an event's name."""
-    rows = [("回", "日程", who.one_of("内容", "テーマ"))] * who.chance(0.6)
-    form, size = who.one_of(*_FORMS[::2][:2]), who.between(14, 20)
-    rows += [
-        (f"第{at}回", who.written(day, form), who.fresh(who.one_of("themes", "names")))
-        for at, day in enumerate(days, 1)
-    ]
-    xs, ys = [MARGIN, 120.0, 320.0, right], [y + 2.3 * size * at for at in range(len(rows) + 1)]
-    for top, row in zip(ys, rows, strict=False):
-        for left, text in zip(xs, row, strict=False):
-            paper.put(text, left + 8, top + 0.6 * size, size)
-    if who.chance(0.6):
-        paper.grid(xs, ys)
-    return _labelled_facts([], venues, paper, who, ys[-1] + 25, right, size)
 
 
 def _display_facts(
@@ -213,20 +193,6 @@ def _programme(paper: Paper, who: Publisher, y: float, right: float) -> float:
     return y + 1.4 * size + 20
 
 
-def _daily_items(days: list[date], paper: Paper, who: Publisher, y: float, right: float) -> float:
-    if who.chance(0.5):
-        for day in days:
-            paper.put(f"{who.written(day, '{d}日（{w}）')} {who.fresh('items')}", MARGIN, y, 18)
-            y += 28
-        return y
-    for at, day in enumerate(days):
-        left = MARGIN + at * (right - MARGIN) / len(days)
-        paper.put(who.fresh("items")[:7], left, y, 22, weight=700)
-        paper.put(who.written(day, who.one_of("{d}日({w})", "{m}/{d}({w})")) + " 10:00～", left, y + 34, 14)
-        paper.put(who.phrase("rooms"), left, y + 56, 14)
-    return y + 75
-
-
 def _speaker(paper: Paper, who: Publisher, y: float, right: float) -> float:
     if who.chance(0.5):
         talk = who.one_of("", "講演1 ", "第1部 ", "記念講演 ") + who.one_of("{}", "「{}」").format(
@@ -258,10 +224,22 @@ def _badges(paper: Paper, who: Publisher, y: float, right: float) -> float:
     return y + size
 
 
-def _deadline(paper: Paper, who: Publisher, y: float, right: float, size: float = 0) -> float:
+def _deadline(paper: Paper, who: Publisher, y: float, right: float) -> float:
     kind = who.one_of("deadlines", "deadlines", "deadlines", "rain", "asides", "asides")
     day = who.written(who.day(61, 68) if kind == "rain" else who.day(1, 7))
-    return paper.centre(who.phrase(kind, day=day), y, size or who.between(13, 30), right=right)
+    return paper.centre(who.phrase(kind, day=day), y, who.between(13, 30), right=right)
+
+
+def _side_date(paper: Paper, who: Publisher, y: float, right: float) -> float:
+    """A day of something that goes with the event, set like an event's own."""
+    size, is_later = who.between(14, 24), who.chance(0.4)
+    first = who.day(61, 68) if is_later else who.day(1, 7)
+    days = [first, first + timedelta(1), first + timedelta(20)][: who.one_of(1, 1, 2, 3) if is_later else 1]
+    end = paper.put(who.phrase("afterwards" if is_later else "beforehand"), MARGIN, y, size, colour="light")
+    left, y = (end + 25, y) if who.chance(0.4) else (MARGIN, y + 1.6 * size)
+    text = _days(who, days, who.one_of(*_FORMS[::2][:2])) + f" {who.hours()}" * who.chance(0.5)
+    paper.put(text, left, y, size * who.between(0.65, 1.2))
+    return y + 1.4 * size
 
 
 def _imprint(paper: Paper, who: Publisher, y: float, name: str = "") -> None:
@@ -273,87 +251,6 @@ def _imprint(paper: Paper, who: Publisher, y: float, name: str = "") -> None:
     paper.put("TEL 0123-45-6789", MARGIN, y + 3 * size, 11)
     for at in range(who.one_of(0, 0, 3, 4)):  # a map
         paper.put(who.fresh("landmarks"), 520 + who.between(0, 80), y + 15 * at, who.between(7, 10))
-
-
-def _form(paper: Paper, who: Publisher, y: float, name: str, day: date) -> Paper:
-    """On the back of a flyer, or to be torn off."""
-    y = paper.centre(
-        who.one_of(f"{name} 参加申込書", f"「{name}」申込用紙", "参加申込書"), y, who.between(16, 28)
-    )
-    y = paper.centre(who.phrase("deadlines", day=who.written(who.day(1, 7))), y + 10, 14)
-    if who.chance(0.5):
-        paper.put(
-            who.written(day, who.one_of("開催日 {m}月{d}日", "{m}月{d}日の行事に参加します。")),
-            MARGIN,
-            y + 10,
-            13,
-        )
-    for at, word in enumerate(("氏名", "住所", "電話番号")):
-        paper.put(word, MARGIN + 10, y + 50 + 30 * at, 13)
-    paper.grid([MARGIN, 160, _RIGHT], [y + 40 + 30 * at for at in range(4)])
-    return paper
-
-
-def circular(who: Publisher) -> list[Paper]:
-    """A letter from a neighbourhood association, in nearly one size of type."""
-    paper, size, names, day, venues = Paper(), who.between(12, 15), who.names(), who.day(), who.venue()
-    paper.put(who.phrase("addressees"), MARGIN, 70, size)
-    issued = who.written(who.today, who.one_of("令和{r}年{m}月{d}日", "令和{r}年{m}月吉日", "{y}.{m}.{d}"))
-    for y, line in ((45.0, issued), (95, who.phrase("bodies")), (117, f"会長 {who.phrase('people')}")):
-        paper.put(line, _RIGHT - length(line, size), y, size)
-    y = paper.centre(names[0] + who.phrase("letter_endings"), 170, size * who.one_of(1, 1.2, 1.5, 2.2))
-    y = _prose(paper, who, y + 25, _RIGHT)
-    y = _mention(_recalled(who, names), paper, who, y, _RIGHT) if who.chance(0.5) else y
-    y = _labelled_facts([day], venues, paper, who, paper.centre("記", y + 20, size) + 15, _RIGHT, size)
-    for _ in range(who.random.randint(0, 2)):
-        y = _deadline(paper, who, y + 5, _RIGHT, size)
-    who.label(names, [day], venues)
-    return [_form(paper, who, 770, _recalled(who, names), day) if who.chance(0.5) else paper]
-
-
-def cards(who: Publisher) -> list[Paper]:
-    """Several events in boxes, under a title that only gathers them."""
-    paper, size, form = Paper(), who.between(13, 16), who.one_of("{}：{}", "{}　{}", "【{}】{}")
-    y = paper.centre(who.phrase("umbrellas"), 50, who.between(32, 56))
-    y = paper.centre(who.fresh("calls"), y, 20) + 20
-    larger, is_bare = who.between(1.4, 2.4), who.chance(0.3)
-    common = who.venue() if who.chance(0.3) else None
-    for at in range(who.random.randint(2, 6)):
-        left, top, name, day = MARGIN + at % 2 * 325, y + at // 2 * 215, who.fresh("names"), who.day()
-        venues = common or who.venue()
-        paper.put(
-            "①②③④⑤⑥"[at] * (size > 15) + name,
-            left + 10,
-            top + 10,
-            min(larger * size, 270 / len(name)),
-            weight=700,
-        )
-        facts = [
-            (who.phrase("when"), who.written(day)),
-            ("時間", who.hours()),
-            *[("場所", venues[0])] * (not common),
-        ]
-        paper.prose(who.fresh("sentences")[:18], left + 10, top + 50, size, 290)
-        for row, fact in enumerate([*facts, who.fresh("details")]):
-            paper.put(
-                fact[1] if is_bare and row < 2 else form.format(*fact), left + 10, top + 80 + 25 * row, size
-            )
-        paper.grid([left, left + 305], [top, top + 195])
-        who.label([name], [day], venues)
-    if common:
-        paper.put(form.format("会場", common[0]), MARGIN, top + 220, 20)
-    _imprint(paper, who, 915)
-    return [paper]
-
-
-def notice(who: Publisher) -> list[Paper]:
-    """It has a day and often a place, and is no event."""
-    paper, (heading, *lines) = Paper(), who.fresh("notices")
-    y = paper.centre(heading, 70, who.between(32, 60)) + 30
-    for line in lines:
-        y = paper.centre(line, y, who.between(15, 30)) + 25
-    _imprint(paper, who, 890)
-    return [paper]
 
 
 def bundle(who: Publisher) -> list[Paper]:

@@ -1,10 +1,9 @@
-"""Sheets that announce many things: a hall's newsletter, a city's columns, lists and month grids."""
+"""Sheets that announce many things: a city's columns, lists and month grids."""
 
 import calendar
 from collections import defaultdict
 from datetime import date, timedelta
 from itertools import accumulate
-from typing import Any
 
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.printed.pieces import Rect
@@ -12,7 +11,7 @@ from municipal.research.printed.paper import MARGIN, WIDTH, Paper, length, wrapp
 from municipal.research.printed.publisher import Publisher
 
 _RIGHT = WIDTH - MARGIN
-Line = tuple[str, str]  # "heading", "fact" or "text", and its words
+Line = tuple[str, str]  # "section", "heading" or "text", and its words
 
 
 def _masthead(paper: Paper, who: Publisher) -> float:
@@ -25,7 +24,7 @@ def _masthead(paper: Paper, who: Publisher) -> float:
     return 160
 
 
-def _article(who: Publisher, form: str, *, at_home: bool) -> list[Line]:
+def _article(who: Publisher, form: str) -> list[Line]:
     """An announcement, a report or a notice. `form` sets a label before its value."""
     if who.chance(0.25):
         heading, *lines = who.fresh("notices")
@@ -34,99 +33,15 @@ def _article(who: Publisher, form: str, *, at_home: bool) -> list[Line]:
     if who.chance(0.15):
         report = who.phrase("reports", name=name, day=who.written(who.day(-30, -3)))
         return [("heading", who.phrase("report_headings", name=name)), ("text", report)]
-    day, is_here = who.day(), at_home and who.chance(0.5)
-    venues = [who.hall, ""] if is_here else who.venue()
-    facts = [(who.phrase("when"), f"{who.written(day)}{who.hours()}")]
-    facts += [] if is_here else [(who.phrase("where"), venues[0])]
+    day, venues = who.day(), who.venue()
+    facts = [(who.phrase("when"), f"{who.written(day)}{who.hours()}"), (who.phrase("where"), venues[0])]
     facts += dict(who.fresh("details") for _ in range(who.random.randint(0, 2))).items()
     facts += [("申込", f"{who.written(who.day(1, 7))}までに{who.hall}へ")] * who.chance(0.5)
     who.label(names, [day], venues)
-    is_bare = at_home and who.chance(0.3)  # the day and the venue have no labels
-    lines = [("heading", name + who.phrase("endings"))] + [("text", who.fresh("sentences"))] * who.chance(0.7)
-    for at, (label, value) in enumerate(facts):
-        is_main = at < 2 - is_here
-        lines.append(
-            ("fact" if is_main else "text", value if is_main and is_bare else form.format(label, value))
-        )
-    lines += [("text", who.fresh("asks"))] * who.chance(0.25)
-    return lines + [("text", who.phrase("asides", day=who.written(who.day(1, 7))))] * who.chance(0.15)
-
-
-def _coming(who: Publisher, count: int) -> list[Line]:
-    """Names and days in brief."""
-    lines, form = (
-        [("heading", who.phrase("lists"))],
-        who.one_of("{d} {n}", "●{n}\n{d} {h}", "●{n}\n{d}\n{h}", "{n} {d}", "{d} {h} {n}", "{d}　{n}\n{h}"),
-    )
-    for day in sorted(who.day() for _ in range(count)):
-        who.label([name := who.fresh(who.one_of("short_names", "names"))], [day], [who.hall, ""])
-        lines += [
-            ("text", line) for line in form.format(d=who.written(day), n=name, h=who.hours()).split("\n")
-        ]
-    return lines
-
-
-def _table(paper: Paper, events: list[dict[str, Any]], who: Publisher, y: float, size: float) -> float:
-    rows = [
-        (who.written(date.fromisoformat(each["days"][0])), each["name"][0], who.hours()) for each in events
-    ]
-    xs, ys = [60.0, 220.0, 450.0, 640.0], [y + 2 * size * at for at in range(len(rows) + 2)]
-    for top, row in zip(ys, [("日にち", "行事名", "時間"), *rows], strict=False):
-        for left, text in zip(xs, row, strict=False):
-            paper.put(text, left + 8, top + size / 2, size)
-    paper.grid(xs, ys)
-    return ys[-1] + 10
-
-
-def _heading(paper: Paper, who: Publisher, heading: str, top: Rect, size: float) -> float:
-    """An article's, perhaps under a call or a part of its name, and over a subtitle."""
-    (left, y, right, _), own = top, size * who.between(1.25, 2.2)
-    if who.chance(0.35):
-        above = who.fresh(who.one_of("calls", "sections"))
-        y = paper.centre(above, y, size * who.between(1, 1.6), left, right)
-    names = who.events[-1]["name"] if who.events else []
-    if names and heading.startswith(names[0]) and who.chance(0.2):
-        y = paper.centre(lead := who.phrase("leads"), y, own * who.between(0.65, 1), left, right)
-        names.insert(0, lead + names[0])
-    y = paper.centre(heading, y, own, left + 8, right - 8) + 5
-    below = who.one_of(who.fresh("subtitles"), f"「{who.fresh('themes')}」")
-    return paper.centre(below, y, own * who.between(0.6, 0.95), left, right) if who.chance(0.3) else y
-
-
-def hall_letter(who: Publisher) -> list[Paper]:
-    """Boxes, one or two abreast."""
-    paper, size, form = (
-        Paper(),
-        who.between(12, 14),
-        who.one_of("【{}】{}", "{}：{}", "{}　{}", "◆{} {}"),
-    )
-    y, has_list, has_boxes = _masthead(paper, who), False, who.chance(0.6)
-    bullet = who.random.choice("●◆★") * who.chance(0.3)  # in place of larger type
-    while y < 680:
-        spans = [(MARGIN, 340), (367, _RIGHT)] if who.chance(0.55) else [(MARGIN, _RIGHT)]
-        bottoms = []
-        for left, right in spans:
-            is_list = not has_list and y > 400 and who.chance(0.6)
-            has_list |= is_list
-            count = who.random.randint(2, 4)
-            (_, heading), *lines = _coming(who, count) if is_list else _article(who, form, at_home=True)
-            if bullet:
-                below = paper.prose(bullet + heading, left + 4, y + 8, size, right - left - 8)
-            elif is_list:
-                below = paper.centre(heading, y + 8, size * who.between(1.25, 2), left, right) + 5
-            else:
-                below = _heading(paper, who, heading, Rect(left, y + 8, right, y + 8), size)
-            if is_list and right - left > 400 and who.chance(0.6):
-                below, lines = _table(paper, who.events[-count:], who, below + 5, size), []
-            larger = who.one_of(1, 1, 1.3)
-            for kind, line in lines:
-                own = size * (larger if kind == "fact" else 1)
-                below = paper.prose(line, left + 10, below, own, right - left - 20)
-            bottoms.append(below + 5)
-            if has_boxes:
-                paper.grid([left, right], [y, below + 5])
-        y = max(bottoms) + 22
-    return [paper]
+    lines = [who.fresh("sentences")] * who.chance(0.7) + [form.format(*fact) for fact in facts]
+    lines += [who.fresh("asks")] * who.chance(0.25)
+    lines += [who.phrase("asides", day=who.written(who.day(1, 7)))] * who.chance(0.15)
+    return [("heading", name + who.phrase("endings")), *(("text", line) for line in lines)]
 
 
 def city_columns(who: Publisher) -> list[Paper]:
@@ -140,16 +55,18 @@ def city_columns(who: Publisher) -> list[Paper]:
     column, offset, larger = 0, 0.0, who.between(1, 1.3)
     while column < count - 1 + is_vertical:
         offset += size
-        article = _article(who, form, at_home=False)
+        article = _article(who, form)
         office = f"{who.phrase('bodies')} 345-6789"
         article.insert(
             1 if is_signed_above else len(article),
             ("text", office if is_signed_above else form.format("問合せ", office)),
         )
-        for kind, text in article:
-            own, weight = (size * larger, 700) if kind == "heading" else (size, 400)
+        for kind, text in [("section", who.phrase("sections"))] * who.chance(0.2) + article:
+            own, weight = (
+                (size, 400) if kind == "text" else (size * larger * (1 + 0.3 * (kind == "section")), 700)
+            )
             for line in wrapped(text, own, pitch - 22):
-                if offset > depth - 60 * (kind == "heading"):
+                if offset > depth - 60 * (kind != "text"):
                     column, offset = column + 1, 0
                 if is_vertical:
                     paper.down(line, _RIGHT - offset - own, 75 + column * pitch, own, weight=weight)

@@ -1,12 +1,8 @@
 """A sheet to set type on, which gives positioned text as a PDF or as OCR would."""
 
-from random import Random
-
 from municipal.reading.printed.pieces import SIDE, Direction, Piece, PrintedPage, Rect, TextOrigin
 
 WIDTH, MARGIN = 707, 40
-_MISSED_BULLETS = "●■◆★○※"
-_MISREAD = "品三田大人山小ロニ乙米日"
 
 
 def length(text: str, size: float) -> float:
@@ -58,41 +54,3 @@ class Paper:
 
     def as_text(self) -> PrintedPage:
         return PrintedPage(WIDTH, SIDE, TextOrigin.TEXT, self.pieces, self.rules)
-
-    def as_scanned(self, random: Random) -> PrintedPage:
-        """Sizes and places waver, letters are lost or misread, and drawings are read as letters."""
-        pieces = [
-            _as_read(piece, random) for piece in self.pieces if len(piece.text) > 3 or random.random() > 0.05
-        ]
-        for _ in range(random.choice((0, 0, 1, 3))):
-            x, y, size = random.uniform(0, 650), random.uniform(0, 900), random.uniform(12, 60)
-            box = Rect(x, y, x + size, y + size)
-            if not any(box.covered_by(piece.box) for piece in pieces):
-                pieces.append(Piece(random.choice(_MISREAD), box, size, score=random.uniform(0.6, 1)))
-        return PrintedPage(WIDTH, SIDE, TextOrigin.OCR, pieces, self.rules if random.random() < 0.8 else [])
-
-
-def _as_read(piece: Piece, random: Random) -> Piece:
-    text, score, size = piece.text, 1 - random.random() ** (9 if piece.size > 25 else 5) / 2, piece.size
-    if text[0] in _MISSED_BULLETS and len(text) > 1 and random.random() < 0.4:
-        text = text[1:]
-    if random.random() < 0.5 and not text.isascii() and size < 40:
-        text = text.replace(" ", "") or text
-    at = random.randrange(len(text))
-    if random.random() < (0.12 if size > 40 or piece.colour else 0.02) and not text[at].isdigit():
-        text, score = text[:at] + random.choice(_MISREAD) + text[at + 1 :], random.uniform(0.3, 1)
-    elif size > 45 and not text[0].isdigit() and random.random() < 0.04:
-        return Piece(text[0], piece.box._replace(right=piece.box.left + size), size)
-    x, y = (random.gauss(0, 0.05) * size for _ in "xy")
-    box = Rect(piece.box.left + x, piece.box.top + y, piece.box.right + x, piece.box.bottom + y)
-    size *= random.gauss(1, 0.07) * (1.35 if random.random() < 0.04 else 1)
-    return Piece(
-        text,
-        box,
-        size,
-        piece.direction,
-        "",
-        piece.colour,
-        random.choice((400, piece.weight, piece.weight)),
-        score,
-    )

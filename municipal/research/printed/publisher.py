@@ -91,7 +91,7 @@ class Publisher:
 
     def venue(self) -> list[str]:
         """Its accepted forms, the fullest first."""
-        place = self.fresh("venues")
+        place = self.fresh("odd_venues" if self.chance(0.3) else "venues")
         if place.endswith(("館", "センター")) and " " not in place and self.chance(0.4):
             return [f"{place} {self.phrase('rooms')}", place]
         return list(

@@ -71,6 +71,12 @@ def events(*papers, **options):
         ([("1/9(土)", 60, 300, 50), ("3/14(日)", 290, 300, 50)], "1/9(土)~3/14(日)"),
         ([("1/9(土)▶3/14(日)", 60, 300, 50)], "1/9(土)~3/14(日)"),
         ([("1/9(土)", 60, 300, 50), ("2/6(土)", 290, 300, 50)], "1/9(土) 2/6(土)"),
+        ([("1/9土", 60, 300, 50), ("▼", 100, 360, 16), ("3/14日", 60, 385, 50)], "1/9土~3/14日"),
+        ([("2027 1.9 sat", 60, 300, 50)], "2027年 1/9 sat"),
+        ([("1|9", 60, 300, 70), ("土", 185, 330, 30)], "1/9土"),
+        ([("1/10日・11月", 60, 300, 50)], "1/10日・11(月)"),
+        ([("1月9日010日", 60, 300, 50)], "1月9日・10日"),
+        ([("1.8ri.", 60, 300, 50)], "1/8"),
     ],
 )
 def test_a_date_set_as_a_picture(parts, said):
@@ -85,6 +91,51 @@ def test_an_arrow_under_news_of_a_change_is_no_period():
 def test_a_large_value_under_its_label_is_no_heading():
     paper = sheet(TITLE, ("会場", 60, 400, 15), ("みなもプラザ", 60, 425, 30), BODY)
     assert lines(paper)[1] == "会場:みなもプラザ"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "venue"),
+    [
+        (("市役所 12階", 24), ("大会議室", 18), "市役所 12階 大会議室"),
+        (("老人ホーム", 14), ("ひだまり", 28), "老人ホーム ひだまり"),
+    ],
+)
+def test_a_venue_that_goes_on_below(first, second, venue):
+    below = (second[0], 140, 405 + first[1], second[1])
+    paper = sheet(TITLE, ("会場", 60, 400, 16), (first[0], 140, 400, first[1]), below, BODY)
+    assert lines(paper)[1] == f"会場:{venue}"
+
+
+def test_a_large_date_is_no_part_of_the_prose_above_its_small_year():
+    paper = sheet(TITLE, (BODY[0], 60, 270, 14), ("2027年", 60, 290, 14), ("1/9(土)", 60, 310, 70), BODY)
+    assert lines(paper)[1:3] == [BODY[0], "2027年 1/9(土)"]
+
+
+def test_vertical_lines_beside_level_ones_are_read_from_the_right():
+    paper = Paper()
+    paper.prose(BODY[0] * 3, 40, 100, 14, 280)
+    for at, text in enumerate(["対象：どなたでも", "日時：1月9日", "場所：みどり公園"]):
+        paper.down(text, 600 - 25 * at, 100, 14)
+    assert lines(paper)[-3:] == ["対象:どなたでも", "日時:1月9日", "場所:みどり公園"]
+
+
+def test_a_flyers_smaller_dates_are_no_days_of_its_event():
+    facts = [("2027年1月9日（土）", 60, 300, 48), ("みどり文化会館", 60, 380, 28)]
+    others = [("前売券", 60, 500, 18), ("12月27日（日）10:00～", 60, 530, 14)]
+    assert events(sheet(TITLE, *facts, *others, BODY)) == [("親子そば打ち教室", "みどり文化会館", ["01-09"])]
+
+
+def test_a_headline_that_ends_as_a_notice_outranks_what_its_prose_quotes():
+    head = [("65歳以上の皆さんへ", 60, 30, 28), ("骨の健診のお知らせ", 60, 70, 50)]
+    prose = ("この健診は「いきいき健康づくり講座」です。", 60, 140, 14)
+    facts = [("日時：1月9日（土）", 60, 300, 20), ("場所：保健センター", 60, 340, 20)]
+    assert events(sheet(*head, prose, *facts, BODY)) == [("骨の健診", "保健センター", ["01-09"])]
+
+
+def test_the_hall_that_signs_a_flyer_completes_its_room():
+    facts = [("日時：1月9日（土）", 60, 300, 20), ("場所：調理室", 60, 340, 20)]
+    paper = sheet(TITLE, *facts, BODY, ("みどり公民館 TEL 0123-45-6789", 300, 900, 16))
+    assert events(paper) == [("親子そば打ち教室", "みどり公民館 調理室", ["01-09"])]
 
 
 def test_a_year_that_stands_apart_from_the_day():
@@ -197,6 +248,8 @@ def test_an_article_in_smaller_type_is_no_part_of_the_one_before():
         (["(日時】1月9日(王)"], ["【日時】1月9日(土)"]),
         (["♥場所…中央図書館"], ["●場所...中央図書館"]),
         (["4会場：中央図書館"], ["会場:中央図書館"]),
+        (["③開催日：今和9年1月9日"], ["開催日:令和9年1月9日"]),
+        (["一名人に教わる一"], ["-名人に教わる-"]),
         (["一、日時 I月I9日"], ["日時 1月19日"]),
         (["敬 老会のご案 内"], ["敬老会のご案内"]),
         (["19:30 20:30"], ["19:30~20:30"]),

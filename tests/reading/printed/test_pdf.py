@@ -180,7 +180,7 @@ def test_a_long_newsletter_is_read():
     assert sum(len(each.text) for each in read(pdf(*page * 42)).segments) > 100_000
 
 
-@pytest.mark.parametrize("number", [0, 1, 14, 18, 23, 24, 25, 29, 30, 31])
+@pytest.mark.parametrize("number", [0, 1, 2, 14, 15, 16, 18, 19])
 def test_a_generated_document_loses_no_letter_in_its_pdf(number):
     pages = sample(number, scanned=0).pages
     drawn, placed = read(pdf_of(*pages)).segments, document_of(pages, "", municipal.load_lexicons()).segments
