@@ -93,12 +93,17 @@ def _without_venue(name: Span, venue: Span) -> Span:
 
 
 def _ranked(chances: Chances) -> list[Choice]:
-    """Candidates with the same words pool their odds."""
+    """Candidates with the same words pool their odds.
+
+    The title is then quoted rather than a sentence, as its words tell whether the page is news of a change.
+    """
     best: dict[str, tuple[Span, float]] = {}
     odds: dict[str, float] = defaultdict(float)
     for span, chance in sorted(chances, key=lambda pair: -pair[1])[: 2 * _KEPT]:
         key = key_of(span.text)
-        best.setdefault(key, (span, chance))
+        first, most = best.setdefault(key, (span, chance))
+        if span.role == "title" and first.line and first.line.is_sentence:
+            best[key] = span, most
         odds[key] += chance / (1 - min(chance, _CERTAIN))
     total = sum(odds.values())
     choices = [Choice(span, chance, odds[key] / total) for key, (span, chance) in best.items()]

@@ -25,7 +25,8 @@ def shape_of(span: DateSpan) -> str:
         return "month"
     if line.cell and line.cell.in_grid:
         return "grid"
-    if line.field in DAY_FIELDS and line.is_value and (line.starts_with_day or not line.is_sentence):
+    is_plain = line.starts_with_day or not (line.is_sentence and span.days)  # 決まり次第お知らせします
+    if line.field in DAY_FIELDS and line.is_value and is_plain:
         return "label"
     if line.is_title:
         return "title"
