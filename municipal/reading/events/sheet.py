@@ -16,6 +16,7 @@ from municipal.reading.events.words.dated import is_mere_date
 from municipal.reading.events.words.fields import DAY_FIELDS, PLACE_FIELDS, Field
 from municipal.reading.events.words.kinds import PhraseKind, kind_of
 from municipal.reading.events.words.names import clean_name
+from municipal.reading.events.words.numbering import IN_ALL
 from municipal.reading.events.words.topics import TenseWords
 from municipal.reading.events.words.venues import is_place, read_venue
 from municipal.reading.events.words.vocabulary import QUOTED, WEEKDAY
@@ -28,7 +29,6 @@ _MAX_SEARCHED = 6000  # characters
 _MAX_ROW = 60  # lines of a table's row that are looked at
 _MAX_REPEATED = 4
 _ADDRESS_OR_PHONE = re.compile(r"\W?(?:〒|郵便番号|住所|所在地|電話|TEL|☎)")
-_COUNT = re.compile(r"全(\d{1,2})[回日]")
 _POSTING_DAY = re.compile(r"\d{4}[年./-]\d{1,2}[月./-]\d{1,2}日?")
 _MONTH_AND_DAY = re.compile(r"(?<!\d)0?(\d{1,2}) ?[月./] ?0?(\d{1,2})(?![\d.])")
 
@@ -98,7 +98,7 @@ class Sheet:
     @cached_property
     def stated_count(self) -> int:
         """The 3 of 全3回, on the page of one course."""
-        counts = set(_COUNT.findall(self.text, 0, _MAX_SEARCHED))
+        counts = set(IN_ALL.findall(self.text, 0, _MAX_SEARCHED))
         return int(counts.pop()) if len(counts) == 1 else 0
 
     @cached_property
@@ -174,7 +174,7 @@ class Sheet:
         return [
             line
             for line, after in pairwise(self.lines)
-            if (_ADDRESS_OR_PHONE.match(after.text)) or _names_and_phones(line, self.lexicons)
+            if _ADDRESS_OR_PHONE.match(after.text) or _names_and_phones(line, self.lexicons)
             if not (line.is_value or line.is_sentence or line.has_day or _ADDRESS_OR_PHONE.match(line.text))
             if line.tie != "own" and line.field not in (Field.CONTACT, *PLACE_FIELDS)
             if line.position < last_day

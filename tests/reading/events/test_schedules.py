@@ -139,3 +139,14 @@ def test_days_that_may_be_wrong_are_not_sure(body, reason):
     event = course(body)
     assert reason in event.reasons
     assert event.confidence < CHECK_BELOW
+
+
+def test_a_first_and_a_last_meeting_with_one_between_are_three_days():
+    body = lines("初回：1月12日（火）", "第2回：1月19日（火）", "最終回：1月26日（火）", "場所：中央公民館")
+    assert days(only_event("書道教室", body)) == "01-12 01-19 01-26"
+
+
+def test_the_same_day_states_no_year_that_the_page_left_out():
+    body = "<h2>音楽会</h2>" + lines("日時：1月17日 14時", "場所：文化会館")
+    body += "<h2>古本市</h2>" + lines("日時：同日10時", "場所：駅前広場")
+    assert [each.occurrences[0].year_source for each in read("催し", body).events] == ["fetch_date"] * 2

@@ -15,13 +15,13 @@ from municipal.reading.events.spans.phrases import Span
 from municipal.reading.events.words.fields import DAY_FIELDS
 from municipal.reading.events.words.kinds import SESSION_NUMBER, PhraseKind, kind_of
 from municipal.reading.events.words.names import NameWords, without_audience
+from municipal.reading.events.words.numbering import IN_ALL
 from municipal.reading.events.words.topics import category_of
 from municipal.reading.events.words.venues import VenueWords, is_address, is_place, is_room
 from municipal.reading.events.words.vocabulary import key_of, overlap
 
 _PEERS, _MEETINGS = 30, 12
 _EARLY = re.compile(r"(?<![\d十])[1-8一二三四五] ?[回日部期講]")  # and no 第38回
-_COUNTED = re.compile(r"全\d+回")
 _MEETING = re.compile(r"\d回|日目")
 _TOO_PARTICULAR = ("before.word", "after.word", "rule.pieces")
 
@@ -85,7 +85,7 @@ def describe_name(span: Span, sheet: Sheet, announced: Sequence[str] = ()) -> li
     if sheet.quoted[name]:
         found.append("quoted")
     if line:
-        found += ["rule.counted"] * bool(not line.has_day and _COUNTED.search(line.text))
+        found += ["rule.counted"] * bool(not line.has_day and IN_ALL.search(line.text))
         peers = sheet.alike.get(line.look, [])
         if span.role in ("heading", "marked", "plain") and len(peers) > 1:
             kinds = Counter(sheet.kind(sheet.lines[at]) for at in peers[:8])

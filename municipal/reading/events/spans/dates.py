@@ -206,7 +206,7 @@ def _cuts(text: str, line: Line, sheet: Sheet) -> list[int]:
 
 def _ends_what_starts(end: Line, start: Line, sheet: Sheet) -> bool:
     """終了日 after 開始日, or 最終回 after 初回."""
-    if not (start.label and end.label and end.is_value and end.has_day):
+    if not (start.label and start.is_value and end.label and end.is_value):
         return False
     words = sheet.lexicons.derive(LabelWords)
     return start.label.word.startswith(words.first) and end.label.word.startswith(words.last)
@@ -215,8 +215,9 @@ def _ends_what_starts(end: Line, start: Line, sheet: Sheet) -> bool:
 def _continuation(line: Line, sheet: Sheet) -> list[Line]:
     """The lines below that give more of the same days: further dates, their hours, a note."""
     following = sheet.lines[line.position + 1 : line.position + 3]
-    if end := [each for each in following if _ends_what_starts(each, line, sheet)]:
-        return end[:1]
+    end = next((each for each in following if each.has_day), None)
+    if end and _ends_what_starts(end, line, sheet):
+        return [end]
     if line.cell and [each.text for each in following[:1]] == ["~"] and all(map(line.shares_row, following)):
         return following  # 1月9日 | ~ | 1月20日
     more: list[Line] = []
@@ -265,7 +266,9 @@ def _read(span: DateSpan, before: DateSpan | None, sheet: Sheet) -> None:
     if line.segment.day:
         text = f"{line.segment.day} {text}"
     elif text.startswith(_SAME_DAY) and before and len(before.days) == 1:
-        text = f"{before.occurrences[0].start_date:%Y/%m/%d} {text.removeprefix(_SAME_DAY)}"
+        day = before.occurrences[0]
+        year = f"{day.start_date.year}年" * (day.year_source is YearSource.STATED)
+        text = f"{year}{day.start_date.month}月{day.start_date.day}日 {text.removeprefix(_SAME_DAY)}"
     if span.keys and (count := _COUNT_OF_EACH.search(line.value, span.end)):
         text = f"{text}。{count[1]}"
     span.text = "\n".join([text, *(each.text for each in span.more)])

@@ -17,6 +17,8 @@ _CORE = re.compile(rf"\d+|[a-hA-H{_KANA}]")
 # ①, ①②, ①・③, ①~④
 _KEYS = re.compile(rf"(?:{_KEY})(?:[~・、,と]?(?:{_KEY})){{0,20}}(?:は|とも)?")
 
+IN_ALL = re.compile(r"全(\d{1,2})[回日]")  # 全3回
+
 Keys = frozenset[str]
 NO_KEYS: Keys = frozenset()
 
