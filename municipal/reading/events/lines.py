@@ -249,6 +249,8 @@ def _find_header(line: Line, cell: Cell, before: list[Line], lexicons: Lexicons)
 def _header_label(header: str, lexicons: Lexicons) -> Label | None:
     label = read_label(header, lexicons, is_header=True)
     words = lexicons.derive(LabelWords)
-    if label is None and header in words.name_headers | words.venue_headers:
-        return Label(Field.NAME if header in words.name_headers else Field.VENUE, header)
+    if label is None and header in words.name_headers:
+        return Label(Field.NAME, header)
+    if label is None and header in words.venue_headers:
+        return Label(Field.VENUE, header)
     return label if label and not mentions_date(label.value) else None

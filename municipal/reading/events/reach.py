@@ -70,7 +70,7 @@ def _is_anothers(date: DateSpan, other: Line, path: Path, sheet: Sheet) -> bool:
     """Whether both the tree and the order put a line in another date's notice."""
     if path.relation == "other-cell":
         return True
-    if (other.keys and date.keys) or _is_for_several(other, date, sheet):
+    if (other.keys and date.keys) or _is_for_several(other, date):
         return False
     is_apart = path.dates or (path.side == "after" and path.heads)
     return bool(path.standing == "foreign claimed" and is_apart and states_a_day(date.line))
@@ -83,12 +83,12 @@ def outside_other_notices(reached: Reached, date: DateSpan, sheet: Sheet) -> Rea
     return [
         (line, path)
         for line, path in reached
-        if not path.standing.startswith("foreign") or line is letterhead or _is_for_several(line, date, sheet)
+        if not path.standing.startswith("foreign") or line is letterhead or _is_for_several(line, date)
         if not (do_lead and line is not letterhead and sheet.is_letterhead(line))
     ]
 
 
-def _is_for_several(line: Line, date: DateSpan, sheet: Sheet) -> bool:
+def _is_for_several(line: Line, date: DateSpan) -> bool:
     """いずれも保健センター, or 場所:①~③保健センター under the third."""
     if line.is_shared:
         return True

@@ -111,9 +111,10 @@ def overtaken(known: KnownEvent, base: StoredEvent, today: date) -> dict[str, Ev
 
 def news_for_original(before: StoredEvent, after: StoredEvent, original: StoredEvent) -> dict[str, Any]:
     """A duplicate that the user merged away keeps its own pages, whose news must reach the original."""
-    old, new = ({in_time(day) for day in each.occurrences} for each in (before, after))
+    old = set(map(in_time, before.occurrences))
     off = [each for each in after.occurrences if each.status.is_off and in_time(each) not in old]
-    is_moved = before.venue != after.venue or {each[:-1] for each in old} - {each[:-1] for each in new}
+    dropped = {each.when for each in before.occurrences} - {each.when for each in after.occurrences}
+    is_moved = before.venue != after.venue or dropped
     warnings = [each for each in after.warnings if each not in before.warnings]
     if off or is_moved:
         field = "status" if off else "date" if before.venue == after.venue else "venue"

@@ -35,7 +35,7 @@ def path_between(date: DateSpan, other: Line, sheet: Sheet) -> Path:
     else:
         end = max(other.holder, line.position + 1)
         start = min(date.last.position + 1, end)
-    relation = _relation(line, other, side)
+    relation = _relation(line, other)
     if relation in ("record", "cell", "column-head", "other-cell"):
         return Path(relation, side, relation, distance=step(end - start, (1, 2, 4)))
     if line.cell and line.cell.in_grid:  # the table's other rows do not stand between
@@ -77,7 +77,7 @@ def _by_order(line: Line, other: Line, dates: int, sheet: Sheet) -> str:
     return "claimed" if run in sheet.dated_runs else "far" if dates else "free"
 
 
-def _relation(line: Line, other: Line, side: str) -> str:
+def _relation(line: Line, other: Line) -> str:
     if line.cell and other.cell and line.cell.table == other.cell.table:
         if line.shares_row(other) and line.shares_column(other):
             return "cell"
