@@ -1,6 +1,5 @@
 """The town's pages as they stand on a given day."""
 
-import calendar
 import json
 import tomllib
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from string import Template
 from typing import Any
 
 from municipal.demo.flyer import flyer
+from municipal.month_arithmetic import add_months, month_end
 from municipal.places.place_files import INDEX, shelter_files, towns_file
 from municipal.registry import DEMO
 
@@ -142,8 +142,7 @@ def _calendars(notices: list[_Notice], today: date) -> Iterator[tuple[str, tuple
     last = max(notice.days[-1] for notice in notices)
     month, path = today.replace(day=1), "calendar/index.html"
     while month <= last:
-        length = calendar.monthrange(month.year, month.month)[1]
-        following = month + timedelta(days=length)
+        length, following = month_end(month).day, add_months(month, 1)
         next_path = f"calendar/{following:%Y%m}.html"
         rows = "".join(_day_row(month + timedelta(days=number), notices) for number in range(length))
         link = f'<p><a href="/{next_path}">翌月</a></p>' if following <= last else ""

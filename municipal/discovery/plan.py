@@ -11,8 +11,8 @@ from municipal.discovery.frontier.guess_budget import USUAL_BUDGET
 from municipal.discovery.links.notes import CERTAIN, LinkRole, ScoredLink
 from municipal.discovery.sites import Site
 from municipal.discovery.urls import folder_of, page_address, path_of
+from municipal.month_arithmetic import add_months, month_end
 from municipal.reading.calendars.month_urls import current_address
-from municipal.reading.dates.month_arithmetic import add_months, month_end
 from municipal.registry import Government
 
 

@@ -1,9 +1,10 @@
 """A month as weeks of days, each with the first few of its events."""
 
-from calendar import SUNDAY, Calendar, monthrange
+from calendar import SUNDAY, Calendar
 from dataclasses import dataclass, replace
 from datetime import date
 
+from municipal.month_arithmetic import month_end
 from municipal.records.stored import StoredEvent, in_time
 from municipal.store.queries.catalog import Catalog
 from municipal.store.queries.filters import Filter
@@ -25,8 +26,7 @@ class MonthDay:
 
 
 def in_month(wanted: Filter, month: date) -> Filter:
-    last = month.replace(day=monthrange(month.year, month.month)[1])
-    return replace(wanted, start=max(wanted.start, month), end=min(wanted.end, last))
+    return replace(wanted, start=max(wanted.start, month), end=min(wanted.end, month_end(month)))
 
 
 def weeks(catalog: Catalog, wanted: Filter, month: date) -> list[list[MonthDay | None]]:

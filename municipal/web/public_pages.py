@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Query, Request, Response
 
 from municipal.health import State
+from municipal.month_arithmetic import add_months
 from municipal.records.crawls import RunRecord
 from municipal.records.stored import StoredEvent
 from municipal.store.queries.agenda import is_brief
@@ -82,8 +83,8 @@ def month_calendar(request: Request, catalog: OpenCatalog, filters: Asked) -> Re
         request,
         "calendar.html",
         month=month,
-        earlier=f"{month - timedelta(days=1):%Y-%m}",
-        later=f"{month + timedelta(days=31):%Y-%m}",
+        earlier=f"{add_months(month, -1):%Y-%m}",
+        later=f"{add_months(month, 1):%Y-%m}",
         weeks=weeks(catalog, wanted, month),
         **_form(catalog, filters, in_month(wanted, month)),
     )

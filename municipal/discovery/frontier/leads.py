@@ -5,7 +5,7 @@ from datetime import date
 from municipal.discovery.frontier.queue import Lead
 from municipal.discovery.links.notes import CERTAIN, LABEL, POOR, PROMISING, LinkRole, Notes, ScoredLink
 from municipal.discovery.plan import CrawlPlan
-from municipal.reading.dates.month_arithmetic import add_months, month_end
+from municipal.month_arithmetic import add_months, month_end
 
 SEEDS = frozenset({LinkRole.START, LinkRole.ENTRY_POINT})
 PAGING = frozenset(

@@ -24,8 +24,8 @@ from municipal.discovery.links.sitemaps import sitemap_links
 from municipal.discovery.links.weighing import weigh
 from municipal.discovery.urls import origin_of, page_address, shape_of
 from municipal.folding import identity_key
+from municipal.month_arithmetic import month_end
 from municipal.reading.calendars.month_urls import month_in
-from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.routing import is_subject, visitor_keys
 from municipal.reading.text.lexicons import Lexicons
 from municipal.reading.text.links import resolve_link

@@ -6,8 +6,8 @@ from datetime import date
 from municipal.discovery.links.anchors import PageAnchor
 from municipal.discovery.links.notes import PROMISING, LinkRole, ScoredLink
 from municipal.discovery.links.scorer import Scorer, Wording
+from municipal.month_arithmetic import add_months, month_end
 from municipal.reading.calendars.month_urls import day_in, month_in
-from municipal.reading.dates.month_arithmetic import add_months, month_end
 
 _SURE_WAY_ON = PROMISING + 1
 _WAYS_ON = (LinkRole.FRAME, LinkRole.REFRESH)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
-from municipal.reading.dates.month_arithmetic import month_end
+from municipal.month_arithmetic import month_end
 from municipal.reading.dates.phrases import DatePoint, Days, Rule, Stretch
 from municipal.reading.dates.rules import days_by
 from municipal.reading.limits import MAX_OCCURRENCES

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 
+from municipal.month_arithmetic import month_end
 from municipal.reading.dates.lexer import Token
-from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.dates.numerals import number
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.dates.phrases import Rule, Shift

@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import takewhile
 
+from municipal.month_arithmetic import add_months, month_end
 from municipal.reading.dates import DateContext
-from municipal.reading.dates.month_arithmetic import add_months, month_end
 from municipal.reading.events.grouping import Draft
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet

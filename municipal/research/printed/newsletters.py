@@ -2,9 +2,10 @@
 
 import calendar
 from collections import defaultdict
-from datetime import date, timedelta
+from datetime import date
 from itertools import accumulate
 
+from municipal.month_arithmetic import add_months
 from municipal.reading.dates.patterns import WEEKDAYS
 from municipal.reading.printed.pieces import Rect
 from municipal.research.printed.paper import MARGIN, WIDTH, Paper, length, wrapped
@@ -124,7 +125,7 @@ def programme(who: Publisher) -> list[Paper]:
 
 def month_grid(who: Publisher) -> list[Paper]:
     """A children's hall's month."""
-    paper, first = Paper(), (who.today.replace(day=28) + timedelta(5)).replace(day=1)
+    paper, first = Paper(), add_months(who.today, 1)
     venues, is_timed = [who.hall] * who.chance(0.6), who.chance(0.6)
     y = _masthead(paper, who) if venues else 60
     y = paper.centre(who.written(first, who.one_of("{m}月の予定", "{m}月", "{m}月のカレンダー")), y, 26) + 5

@@ -1,6 +1,5 @@
 """What the desk's pages share: the city and month being worked on, and how a page is sent."""
 
-from calendar import monthrange
 from datetime import date
 from typing import Annotated, Any
 
@@ -10,6 +9,7 @@ from starlette.datastructures import FormData
 
 from municipal import registry
 from municipal.clock import Clock
+from municipal.month_arithmetic import month_end
 from municipal.store.edits.correcting import edits_with
 from municipal.store.edits.reviewing import QueueFilter, Tray
 from municipal.web.desk.access import Desk
@@ -39,7 +39,7 @@ class Work:
         if not self.month:
             return QueueFilter(cities, Clock().today())
         first = date.fromisoformat(f"{self.month}-01")
-        return QueueFilter(cities, first, first.replace(day=monthrange(first.year, first.month)[1]))
+        return QueueFilter(cities, first, month_end(first))
 
     def go(self, path: str, **more: Any) -> Response:
         return RedirectResponse(address(path, self.query | more), 303)

@@ -10,6 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from lxml.html import HtmlElement
 
 from municipal.folding import fold
+from municipal.month_arithmetic import add_months
 from municipal.reading.calendars.calendar_words import bare
 from municipal.reading.calendars.entries import Entries
 from municipal.reading.calendars.month_urls import day_in, month_in, shape, with_month
@@ -17,7 +18,6 @@ from municipal.reading.calendars.pages.content import Content
 from municipal.reading.calendars.pages.families import Family
 from municipal.reading.calendars.pages.months import month_named
 from municipal.reading.calendars.pages.scripts import linked_files
-from municipal.reading.dates.month_arithmetic import add_months
 from municipal.reading.limits import MAX_CALENDAR_LINKS
 from municipal.reading.text.markup import link_words
 from municipal.reading.text.source import Source

@@ -9,9 +9,9 @@ from itertools import zip_longest
 from unicodedata import numeric
 
 from municipal.changes.selection import spans_of
+from municipal.month_arithmetic import month_end
 from municipal.reading.dates import Schedule
 from municipal.reading.dates.date_words import DateWords
-from municipal.reading.dates.month_arithmetic import month_end
 from municipal.reading.events.lines import Line
 from municipal.reading.events.sheet import Sheet
 from municipal.reading.events.spans.date_span import days_of
